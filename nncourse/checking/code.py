@@ -1,0 +1,166 @@
+"""A function that is judged by comparing its results with the right ones."""
+
+import inspect
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from nncourse.checking import patterns, probes
+from nncourse.checking.calling import call_known
+from nncourse.checking.comparing import TOLERANCE, mutation, not_finite, wrong_shape
+from nncourse.checking.exercise import Attempt, Exercise
+from nncourse.checking.trials import Call, Case, Edge, Trial, wrong_results
+from nncourse.checking.verdict import Cause, Verdict
+from nncourse.checking.wording import block, crash_report, is_or_are
+
+
+@dataclass(frozen=True)
+class Mistake(Cause):
+    """A known wrong answer. It is named when the learner's behaves like it on every input."""
+
+    variant: Any  # a function, or for a formula its text
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Code(Exercise):
+    kind = "code"
+    draws_inputs = True
+
+    truth: Callable[..., Any]  # its parameters are named as in the task
+    # Tuples of arguments, and `Edge`s. The first that fails is quoted, so begin with a small one.
+    inputs: Callable[[np.random.Generator], Iterable[tuple[Any, ...] | Edge]]
+    returns: tuple[str, ...] = ("the result",)
+    mistakes: tuple[Mistake, ...] = ()
+    also_right: tuple[Callable[..., Any], ...] = ()  # other readings that the task allows
+    tolerance: float = TOLERANCE
+    # From which parts are right, for each input, to a sentence on where the fault lies.
+    locate: Callable[[list[dict[str, bool]]], str] | None = None
+
+    def examine(self, attempt: Attempt, seed: int) -> Verdict:
+        cases = _cases(self, seed)
+        trials = [case.run(attempt.call) for case in cases if not case.edge]
+        if self._accepts(trials):
+            trials += [case.run(attempt.call) for case in cases if case.edge]
+        changes = (mutation(trial.case.arguments, trial.outcome) for trial in trials)
+        changed = next(filter(None, changes), None)
+        if not self._accepts(trials):
+            verdict = self._diagnose(trials, attempt.call)
+            if verdict.mistake or not changed:
+                return verdict
+        if changed:
+            raise changed
+        return Verdict("correct", message=f"`{self.name}` is right on all {len(trials)} inputs.")
+
+    def _accepts(self, trials: Sequence[Trial]) -> bool:
+        return all(trial.passed for trial in trials) or any(
+            _behaves_like(other, trials) for other in self.also_right
+        )
+
+    def _diagnose(self, trials: Sequence[Trial], call: Call) -> Verdict:
+        failed = [trial for trial in trials if not trial.passed]
+        # Where another reading is allowed, an edge that fails is the fault, whatever else differs.
+        failed = [trial for trial in failed if trial.case.edge] or failed
+        first = next((trial for trial in failed if trial.outcome.crash), failed[0])
+        cause = self._cause(trials, failed, call)
+        lines = [self._overview(trials, first)]
+        if first.fault and (first.outcome.crash or not cause):
+            lines.append(first.fault.verdict.message)
+        if cause:
+            lines.append(cause.message)
+        if not first.fault and (not cause or first.case.edge):
+            lines.append(_counter_example(first, explained=bool(cause)))
+        verdict = first.fault.verdict if first.fault else Verdict("wrong")
+        return replace(
+            verdict,
+            mistake=cause.kind if cause else verdict.mistake,
+            message="\n".join(filter(None, lines)),
+            well_formed=all(_well_formed(trial) for trial in trials if not trial.case.edge),
+        )
+
+    def _cause(self, trials: Sequence[Trial], failed: Sequence[Trial], call: Call) -> Cause | None:
+        # Two functions that crash alike need not be alike, so some numbers must agree as well.
+        if any(not trial.fault for trial in trials):
+            for mistake in self.mistakes:
+                if _behaves_like(mistake.variant, trials):
+                    return mistake
+        if cause := probes.integer_dtype(failed, call):
+            return cause
+        if edge := failed[0].case.edge:
+            return edge.if_not_finite if _blew_up(failed[0]) else None
+        return (
+            patterns.reordered(trials)
+            or patterns.related(trials)
+            or probes.ignored_argument(trials, call, self.truth)
+        )
+
+    def _overview(self, trials: Sequence[Trial], first: Trial) -> str:
+        """What is right, and where the first fault is."""
+        if first.case.edge:
+            return f"It is right on ordinary inputs, but not on {first.case.edge.about}."
+        if any(trial.fault for trial in trials) or len(self.returns) == 1:
+            return ""
+        wrong = wrong_results(trials)
+        right = [name for name in self.returns if name not in wrong]
+        overview = f"{is_or_are(wrong)} off" + (f"; {is_or_are(right)} right." if right else ".")
+        if self.locate and not patterns.reordered(trials):
+            marks = [{label: t.is_right(label) for label in t.case.want} for t in trials]
+            overview += " " + self.locate(marks)
+        return overview.strip()
+
+
+@lru_cache(maxsize=256)
+def _cases(exercise: Code, seed: int) -> list[Case]:
+    cases = []
+    for given in exercise.inputs(np.random.default_rng(seed)):
+        edge, arguments = (given, given.arguments) if isinstance(given, Edge) else (None, given)
+        outcome = call_known(exercise.truth, arguments)
+        if outcome.crash:
+            raise ValueError(
+                f"The truth of {exercise.name} is broken. {crash_report(outcome.crash)}"
+            )
+        named = dict(inspect.signature(exercise.truth).bind(*arguments).arguments)
+        cases.append(Case(named, outcome.value, exercise.returns, exercise.tolerance, edge))
+    return cases
+
+
+def _behaves_like(function: Callable[..., Any], trials: Sequence[Trial]) -> bool:
+    def alike(trial: Trial) -> bool:
+        other = trial.case.run_known(function)
+        return (trial.passed and other.passed) or trial.agrees_with(other)
+
+    return all(map(alike, trials))
+
+
+def _blew_up(trial: Trial) -> bool:
+    crash = trial.outcome.crash
+    return crash.error in ("OverflowError", "ZeroDivisionError") if crash else not trial.finite
+
+
+def _well_formed(trial: Trial) -> bool:
+    shapes_fit = all(got.shape == trial.case.want[label].shape for label, got in trial.got.items())
+    return not trial.fault and trial.finite and shapes_fit
+
+
+def _counter_example(trial: Trial, explained: bool) -> str:
+    # The last wrong part: in a network it is the nearest to the output, where a fault starts.
+    label = [label for label in trial.case.want if not trial.is_right(label)][-1]
+    got, want = trial.got[label], trial.case.want[label]
+    lead = ""
+    if got.shape != want.shape:
+        lead = wrong_shape(label, got.shape, want.shape) + " "
+    elif not np.isfinite(got).all() and not explained:
+        lead = not_finite(label, got) + " "
+    name = label.removeprefix("the ")
+    values = {f"your {name}": got, f"right {name}": want}
+    if trial.case.edge and trial.case.edge.between:
+        values = dict(
+            zip(
+                (f"your {name}", "at least", "at most"),
+                (got, *trial.case.edge.between),
+                strict=True,
+            )
+        )
+    return f"{lead}Here is an input on which it goes wrong.\n{block(trial.case.arguments | values)}"

@@ -1,0 +1,107 @@
+"""Verdicts and hints, as a notebook shows them."""
+
+import html
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from nncourse.checking.verdict import Verdict
+from nncourse.checking.wording import is_or_are, listed
+
+_GREEN, _ORANGE, _BLUE, _GREY = "#009e73", "#d55e00", "#3a8fd0", "#8a8a8a"
+_HEADINGS = {
+    "correct": ("Passed.", _GREEN),
+    "wrong": ("Not yet.", _ORANGE),
+    "error": ("Not yet.", _ORANGE),
+    "not_attempted": ("Not attempted.", _GREY),
+}
+
+# The panel has said it all, so JupyterLab's red box for the `NotYet` under it is hidden.
+_STYLE = """<style>
+.jp-OutputArea-child:has(.nncourse-stop) + .jp-OutputArea-child:has(
+  [data-mime-type="application/vnd.jupyter.stderr"],
+  [data-mime-type="application/vnd.jupyter.error"]) { display: none; }
+.nncourse-panel code { background: rgba(128, 128, 128, 0.14) !important; padding: 1px 4px; }
+</style>"""
+
+
+class NotYet(AssertionError):
+    """Fails a cell, as nbgrader and nbval expect, without a traceback."""
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython's documented hook for an exception that shows itself."""
+        return ["This cell has not passed yet."]
+
+
+class UnknownExercise(LookupError):
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+def show_verdict(name: str, verdict: Verdict) -> None:
+    heading, colour = _HEADINGS[verdict.status]
+    extra = ""
+    if verdict.typeset:
+        extra += f"<div>Read as: &ensp;${html.escape(verdict.typeset)}$</div>"
+    if verdict.printed:
+        extra += f"<div>On one input, your code printed:</div>{_pre(verdict.printed.rstrip())}"
+    stops = verdict.status != "correct"
+    if stops:
+        offer = message_html(f'For a nudge, run `hint("{name}")` in a new cell.')
+        extra += f'<div style="opacity: 0.75; font-size: 0.92em">{offer}</div>'
+    _show(heading, verdict.message, colour, extra, stops)
+
+
+def show_hints(name: str, hints: Sequence[str], asked: int) -> None:
+    shown = min(asked, len(hints))
+    steps = "\n".join(f"{number}. {text}" for number, text in enumerate(hints[:shown], 1))
+    more = "Run the cell again for the next." if shown < len(hints) else "That is all of them."
+    _show(f"Hint {shown} of {len(hints)}.", f"{more}\n{steps}", _BLUE)
+
+
+def show_waiting(names: list[str]) -> NotYet:
+    """Say which exercises a cell is waiting for, and return the error that stops it."""
+    message = f"This cell needs {listed(names)}. Finish that first, then run it again."
+    _show("Waiting.", message, _GREY, stops=True)
+    return NotYet(message)
+
+
+def show_doubt(names: list[str]) -> None:
+    message = f"Your {is_or_are(names)} not right yet, so what follows may differ from the text."
+    _show("Note.", message, _ORANGE)
+
+
+def message_html(message: str, heading: str = "") -> str:
+    """A verdict's message as HTML, with all of its text escaped."""
+    lead = f"<strong>{html.escape(heading)}</strong> " if heading else ""
+    pieces = []
+    for indented, lines in groupby(message.splitlines(), lambda line: line.startswith("    ")):
+        if indented:
+            pieces.append(_pre("\n".join(line[4:] for line in lines)))
+            continue
+        for line in lines:
+            prose = re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(line))
+            pieces.append(f'<div style="margin: 2px 0">{lead}{prose}</div>')
+            lead = ""
+    return "".join(pieces)
+
+
+def _pre(text: str) -> str:
+    style = "margin: 4px 0 4px 16px; background: none; white-space: pre-wrap; line-height: 1.35"
+    return f'<pre style="{style}">{html.escape(text)}</pre>'
+
+
+def _show(heading: str, message: str, colour: str, extra: str = "", stops: bool = False) -> None:
+    from IPython import get_ipython
+    from IPython.display import display
+
+    text = f"{heading} {message}"
+    if get_ipython() is None:
+        print(text)
+        return
+    style = f"border-left: 4px solid {colour}; background: {colour}14; padding: 6px 12px"
+    panel = (
+        f'<div class="nncourse-panel{" nncourse-stop" * stops}" style="{style}">'
+        f"{message_html(message, heading)}{extra}</div>{_STYLE}"
+    )
+    display({"text/html": panel, "text/plain": text}, raw=True)

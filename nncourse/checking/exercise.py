@@ -1,0 +1,74 @@
+"""What all exercises share, and the lesson that groups them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal
+
+from nncourse.checking.calling import Answer, Outcome, StandIns
+from nncourse.checking.values import is_blank
+from nncourse.checking.verdict import Fault, Verdict
+from nncourse.checking.wording import crash_report, listed
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Exercise(ABC):
+    """Declared once; the check, the hints, the grader and the class report all read it."""
+
+    kind: ClassVar[Literal["derive", "code", "predict", "explain"]]
+    draws_inputs: ClassVar[bool] = False  # whether another seed makes it another test
+
+    name: str  # also the name of the function or variable that the learner defines
+    section: str  # the heading to revisit
+    hints: tuple[str, ...]
+    truth: Any = None  # a right answer
+    uses: tuple[str, ...] = ()  # earlier exercises that the answer may call
+    cpu_budget: float | None = None  # seconds for one call, where the task sets a limit
+
+    @abstractmethod
+    def examine(self, attempt: "Attempt", seed: int) -> Verdict:
+        """Return the verdict on the inputs that `seed` draws, or raise it as a `Fault`."""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str  # of its folder, its notebook and its nbgrader assignment
+    title: str
+    exercises: tuple[Exercise, ...]
+    given: StandIns = field(default_factory=dict)  # imported by the set-up for answers to call
+
+
+@dataclass
+class Attempt:
+    """An answer under examination. A blank, or a call over its budget, ends that at once."""
+
+    exercise: Exercise
+    answer: Answer
+    stand_ins: StandIns
+    printed: str = ""  # by the first call that printed anything
+
+    def read(self) -> Any:
+        outcome = self.answer.read()
+        if outcome.crash:
+            raise Fault(None, crash_report(outcome.crash), "error")
+        if is_blank(outcome.value):
+            message = f"Set `{self.exercise.name}` to your answer, and run its cell."
+            raise Fault(None, message, "not_attempted")
+        return outcome.value
+
+    def call(self, arguments: Sequence[Any]) -> Outcome:
+        outcome = self.answer.call(arguments, self.stand_ins)
+        self.printed = self.printed or outcome.printed
+        if outcome.crash and outcome.crash.error == "NotImplementedError":
+            raise Fault(None, self._unwritten(outcome.crash.function), "not_attempted")
+        budget = self.exercise.cpu_budget
+        if budget and outcome.cpu_seconds > budget:
+            spent = f"{outcome.cpu_seconds:.1f} s of CPU time"
+            raise Fault(None, f"The call took {spent}, and the budget is {budget:g} s.")
+        return outcome
+
+    def _unwritten(self, function: str) -> str:
+        return (
+            f"Put your code in place of the line `raise NotImplementedError` in "
+            f"{listed([function or self.exercise.name])}, and run its cell."
+        )

@@ -1,0 +1,83 @@
+"""From an exercise and an answer to a verdict: the same steps in a notebook and in grading."""
+
+import hmac
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from nncourse.checking.calling import Answer, StandIns
+from nncourse.checking.exercise import Attempt, Exercise
+from nncourse.checking.verdict import MISTAKES, Fault, Verdict
+from nncourse.checking.wording import listed
+
+VISIBLE_SEED = 0
+
+
+class Judge:
+    """Judges one learner's answers to one lesson. With a secret, on unseen inputs as well."""
+
+    def __init__(self, exercises: Iterable[Exercise], secret: str | bytes | None = None) -> None:
+        self._exercises = {exercise.name: exercise for exercise in exercises}
+        self._secret = secret.encode() if isinstance(secret, str) else secret
+        self._unaided_verdicts: dict[str, Verdict] = {}
+
+    def verdict(self, exercise: Exercise, answer: Answer) -> Verdict:
+        """One mistake costs once: earlier answers that fail are replaced by right versions."""
+        unaided = self._unaided(exercise, answer)
+        if unaided.status == "correct":
+            return unaided
+        called: list[str] = []
+        stand_ins = {
+            name: self._stand_in(name, called)
+            for name in exercise.uses
+            if self._unaided(self._exercises[name], answer.sibling(name)).status != "correct"
+        }
+        if not stand_ins:
+            return unaided
+        aided = self._examine(exercise, answer, stand_ins)
+        borrowed = tuple(name for name in stand_ins if name in called)
+        if not borrowed:
+            return unaided
+        right_ones = "a right version" if len(borrowed) == 1 else "right versions"
+        note = f"This check used {right_ones} of {listed(borrowed)}, as yours did not pass."
+        return replace(aided, message=f"{aided.message}\n{note}", borrowed=borrowed)
+
+    def _unaided(self, exercise: Exercise, answer: Answer) -> Verdict:
+        if exercise.name not in self._unaided_verdicts:
+            self._unaided_verdicts[exercise.name] = self._examine(exercise, answer, {})
+        return self._unaided_verdicts[exercise.name]
+
+    def _stand_in(self, name: str, called: list[str]) -> Callable[..., Any]:
+        def right_version(*arguments: Any, **keywords: Any) -> Any:
+            if name not in called:
+                called.append(name)
+            return self._exercises[name].truth(*arguments, **keywords)
+
+        return right_version
+
+    def _examine(self, exercise: Exercise, answer: Answer, stand_ins: StandIns) -> Verdict:
+        attempt = Attempt(exercise, answer, stand_ins)
+        visible = replace(_conclude(attempt, VISIBLE_SEED), printed=attempt.printed)
+        if visible.status != "correct" or self._secret is None or not exercise.draws_inputs:
+            return visible
+        seed = int.from_bytes(hmac.digest(self._secret, exercise.name.encode(), "sha256"))
+        unseen = _conclude(attempt, seed)
+        return visible if unseen.status == "correct" else _without_inputs(unseen)
+
+
+def _conclude(attempt: Attempt, seed: int) -> Verdict:
+    try:
+        with np.errstate(all="ignore"):
+            return attempt.exercise.examine(attempt, seed)
+    except Fault as fault:
+        return fault.verdict
+
+
+def _without_inputs(verdict: Verdict) -> Verdict:
+    """Drop the whole message: even the text of an error could carry the unseen inputs."""
+    message = "It passes on the inputs that `check` uses, but not on others of the same kind"
+    reason = f": {MISTAKES[verdict.mistake]}." if verdict.mistake else "."
+    status = "wrong" if verdict.status == "not_attempted" else verdict.status
+    return Verdict(status, verdict.mistake, message + reason)

@@ -1,0 +1,163 @@
+"""Mistakes that show in how a wrong result relates to the right one, in any exercise."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+
+from nncourse.checking.comparing import all_close, close, subject, take_apart
+from nncourse.checking.trials import Case, Trial, result_name, wrong_results
+from nncourse.checking.verdict import Cause, Fault
+from nncourse.checking.wording import listed, shape_of
+
+# With fewer numbers than this, a common ratio could be chance.
+LEAST_EVIDENCE = 3
+
+
+@dataclass(frozen=True)
+class Pair:
+    got: np.ndarray
+    want: np.ndarray
+    case: Case
+
+
+def reordered(trials: Sequence[Trial]) -> Cause | None:
+    """The right results, in another order."""
+    names = trials[0].case.names
+    values = [trial.outcome.value for trial in trials]
+    if not all(isinstance(v, list | tuple | np.ndarray) and np.iterable(v) for v in values):
+        return None
+    if len(names) < 2 or any(len(value) != len(names) for value in values):
+        return None
+
+    def fits(order: tuple[int, ...], trial: Trial) -> bool:
+        moved = [trial.outcome.value[index] for index in order]
+        try:
+            return all_close(take_apart(moved, trial.case.right, names), trial.case.want)
+        except Fault:
+            return False
+
+    if any(all(fits(order, t) for t in trials) for order in permutations(range(len(names)))):
+        message = f"The values are right, but the task asks for the order {listed(names)}."
+        return Cause("other-convention", message)
+    return None
+
+
+def related(trials: Sequence[Trial]) -> Cause | None:
+    """Every wrong result is a simple function of the right one, such as a multiple of it."""
+    if any(trial.fault or not trial.finite for trial in trials):
+        return None
+    explained: dict[Cause, list[str]] = {}
+    for name in wrong_results(trials):
+        pairs = [
+            Pair(trial.got[label], want, trial.case)
+            for trial in trials
+            for label, want in trial.case.want.items()
+            if result_name(label) == name
+        ]
+        cause = _rearranged(pairs) or _multiple(pairs)
+        if cause is None:
+            return None
+        explained.setdefault(cause, []).append(name)
+    sentences = [
+        f"{subject(names[0]) if len(names) == 1 else 'Each of ' + listed(names)} {cause.message}"
+        for cause, names in explained.items()
+    ]
+    return Cause(next(iter(explained)).kind, " ".join(sentences))
+
+
+def _rearranged(pairs: list[Pair]) -> Cause | None:
+    def always(change: Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]) -> bool:
+        return all(close(*map(np.asarray, change(pair.got, pair.want))) for pair in pairs)
+
+    odd = next((pair for pair in pairs if pair.got.shape != pair.want.shape), pairs[0])
+    found = f"is {shape_of(odd.got.shape)} where {shape_of(odd.want.shape)} is needed"
+    if always(lambda got, want: (got.T, want)):
+        return Cause("transpose", "is the transpose of the right one. What should its rows be?")
+    if always(lambda got, want: (got.squeeze(), want.squeeze())):
+        return Cause(
+            "broadcast",
+            f"holds the right numbers, but {found}. An axis of length 1 changes how an array "
+            "broadcasts, so the shape matters.",
+        )
+    if all(pair.got.ndim > pair.want.ndim for pair in pairs):
+        for reduce in (np.mean, np.sum):
+            if always(lambda got, want, f=reduce: (f(_by_sample(got, want), axis=0), want)):  # type: ignore[misc]
+                return Cause(
+                    "broadcast",
+                    f"{found}. It holds each sample's share, and these still have to be combined.",
+                )
+    if always(lambda got, want: (got, want.sum())) or always(lambda got, want: (got, want.mean())):
+        return Cause(
+            "axis", f"{found}. A sum or mean with no `axis` runs over every axis of an array."
+        )
+    return None
+
+
+def _by_sample(got: np.ndarray, want: np.ndarray) -> np.ndarray:
+    return got.sum(axis=1) if got.ndim == 2 and want.ndim == 0 else got
+
+
+def _multiple(pairs: list[Pair]) -> Cause | None:
+    ratios, cases = [], []
+    for pair in pairs:
+        if pair.got.shape != pair.want.shape:
+            return None
+        vanishes = close(pair.want, np.zeros_like(pair.want))
+        ratio = 1.0 if vanishes else np.vdot(pair.got, pair.want) / np.vdot(pair.want, pair.want)
+        if abs(ratio) < 1e-6 or not close(pair.got / ratio, pair.want):
+            return None
+        if not vanishes:
+            ratios.append(ratio)
+            cases.append(pair.case)
+    if len(ratios) < LEAST_EVIDENCE:
+        return None
+    if _constant(np.array(ratios)):
+        return _constant_factor(ratios[0])
+    for count, sizes in _sizes(cases):
+        for power, operation, advice in _SIZE_FACTORS:
+            rest = np.array(ratios) / sizes**power
+            if _constant(rest) and round(float(rest[0]), 3) in (1, 2, 0.5):
+                more = {1: "", 2: ", and then doubled", 0.5: ", and then halved"}[round(rest[0], 3)]
+                return Cause("scale", f"is the right one {operation} {count}{more}. {advice}")
+    return None
+
+
+_SIZE_FACTORS = (
+    (1, "multiplied by", "Is there a sum where the task has a mean?"),
+    (-1, "divided by", "Is there a mean where the task has a sum, or one division too many?"),
+)
+
+
+def _constant(ratios: np.ndarray) -> bool:
+    return bool(np.allclose(ratios, ratios[0], rtol=1e-3, atol=0))
+
+
+def _constant_factor(ratio: float) -> Cause:
+    if abs(ratio + 1) < 1e-3:
+        return Cause(
+            "sign",
+            "has the right size and the opposite sign. Look for a subtraction in the wrong "
+            "order, or a minus too many or too few.",
+        )
+    if ratio < 0:
+        return Cause("sign", f"is {ratio:.4g} times the right one: both sign and size are off.")
+    advice = "Follow each constant factor through your formula."
+    if abs(abs(np.log2(ratio)) - 1) < 1e-3:
+        advice = "Follow each 2 and each ½ through your formula."
+    return Cause("scale", f"is {ratio:.4g} times the right one on every input. {advice}")
+
+
+def _sizes(cases: list[Case]) -> Iterator[tuple[str, np.ndarray]]:
+    """Each length that a ratio might follow from case to case, and what to call it."""
+    for name in cases[0].arguments:
+        arrays = [case.arguments[name] for case in cases]
+        if not all(isinstance(a, np.ndarray) and a.ndim == np.ndim(arrays[0]) for a in arrays):
+            continue
+        words = {1: ["entries"], 2: ["rows", "columns"]}.get(arrays[0].ndim, [])
+        for axis, word in enumerate(words):
+            yield (
+                f"the number of {word} of `{name}`",
+                np.array([a.shape[axis] for a in arrays], float),
+            )

@@ -1,0 +1,91 @@
+"""Mistakes that show when the answer is called again with one argument altered."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from nncourse.checking.trials import Call, Case, Trial
+from nncourse.checking.verdict import Cause
+from nncourse.checking.wording import listed
+
+
+def integer_dtype(failed: Sequence[Trial], call: Call) -> Cause | None:
+    """Wrong for integer arrays, and right for the same values as floats."""
+    for trial in failed:
+        floats = {
+            name: value.astype(float)
+            for name, value in trial.case.arguments.items()
+            if isinstance(value, np.ndarray) and value.dtype.kind in "iu"
+        }
+        if not floats or not trial.case.changed(**floats).run(call).passed:
+            return None
+    return Cause(
+        "integer-dtype",
+        f"It is right for floats, but not for the same values in an integer array, as in "
+        f"{listed(floats)} here. A copy or `np.zeros_like` of an integer array holds integers "
+        "too, and cannot store a fraction.",
+    )
+
+
+def ignored_argument(
+    trials: Sequence[Trial], call: Call, truth: Callable[..., Any]
+) -> Cause | None:
+    """An argument that changes the right result and makes no difference to the answer's."""
+    if any(trial.fault or not trial.finite for trial in trials):
+        return None
+    names = list(trials[0].case.arguments)
+    ignored = [name for name in names if _makes_no_difference(name, trials, call, truth)]
+    if not ignored:
+        return None
+    fact = f"Changing {listed(ignored, 'or')} makes no difference to your result"
+    if all(_neutral(name) is not None for name in ignored) and all(
+        trial.agrees_with(_without(ignored, trial).run_known(truth)) for trial in trials
+    ):
+        return Cause("missing-term", f"{fact}, which is right in all else. Where does it belong?")
+    # A result in whole numbers may stay the same by chance.
+    continuous = any((want % 1).any() for t in trials for want in t.case.want.values())
+    if len(ignored) == 1 < len(names) and continuous:
+        return Cause("wrong-variable", f"{fact}, and it should. Where does your code use it?")
+    return None
+
+
+def _makes_no_difference(
+    name: str, trials: Sequence[Trial], call: Call, truth: Callable[..., Any]
+) -> bool:
+    matters = False
+    for trial in trials:
+        case = trial.case.changed(**{name: _altered(trial.case.arguments[name])})
+        if not case.run(call).agrees_with(trial):
+            return False
+        right = case.run_known(truth)
+        matters = matters or not (right.fault or right.passed)
+    return matters
+
+
+def _altered(value: Any) -> Any:
+    """Another value that is as valid: labels stay labels, and a probability stays below 1."""
+    if isinstance(value, list):
+        return [_altered(item) for item in value]
+    if isinstance(value, np.ndarray) and value.ndim:
+        shifted = np.concatenate([value[1:], value[-1:]])
+        return shifted * 0.7 if (value % 1).any() else shifted
+    if isinstance(value, float):
+        return value * 0.7
+    return value + 1 if isinstance(value, int) else value
+
+
+def _neutral(name: str) -> float | None:
+    """The value at which a bias or a mask has no effect."""
+    return 0.0 if re.fullmatch(r"b\d?|biases", name) else 1.0 if name == "mask" else None
+
+
+def _without(names: list[str], trial: Trial) -> Case:
+    def filled(value: Any, number: float | None) -> Any:
+        if isinstance(value, list):
+            return [filled(item, number) for item in value]
+        return np.full(np.shape(value), number)
+
+    arguments = trial.case.arguments
+    return trial.case.changed(**{name: filled(arguments[name], _neutral(name)) for name in names})

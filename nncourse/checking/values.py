@@ -1,0 +1,64 @@
+"""Plain values: the only things that a judge sees of a learner's code.
+
+A plain value is None, a bool, an int, a float, a str, a real `np.ndarray` or `np.matrix`, an
+`Opaque`, or a list or tuple of plain values. None of them can run the learner's code, so an object
+that claims to equal everything gets no chance to say so.
+"""
+
+import numbers
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+MOST_ITEMS = 1_000_000
+DEEPEST_NESTING = 8
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """Stands for a value that is not plain, such as a dict, a function or the `...` of a blank."""
+
+    type_name: str
+
+
+BLANK = Opaque("ellipsis")
+
+
+def plain(value: Any) -> Any:
+    """A plain copy of a value. A generator or a range becomes a list."""
+    items_left = MOST_ITEMS
+
+    def reduce(value: Any, depth: int) -> Any:
+        nonlocal items_left
+        items_left -= 1
+        if items_left < 0 or depth > DEEPEST_NESTING:
+            raise ValueError("the result is too long, or nested too deeply")
+        if value is None or type(value) in (bool, int, float, str, Opaque):
+            return value
+        if isinstance(value, str):
+            return str(value)
+        if isinstance(value, list | tuple | range | Iterator):
+            items = [reduce(item, depth + 1) for item in islice(value, MOST_ITEMS)]
+            return tuple(items) if isinstance(value, tuple) else items
+        if hasattr(value, "__array__") and not isinstance(value, type):
+            array = np.array(value)
+            if array.dtype.kind == "c":
+                array = np.real_if_close(array)
+            if array.dtype.kind not in "biuf":
+                return reduce(array.tolist(), depth + 1)
+            return array.view(np.matrix) if isinstance(value, np.matrix) else array
+        if isinstance(value, numbers.Real):
+            return float(value)
+        return Opaque(type(value).__name__)
+
+    return reduce(value, 0)
+
+
+def is_blank(value: object) -> bool:
+    """Whether a plain value is the `...` that a lesson starts with, or is otherwise empty."""
+    if isinstance(value, str):
+        return not value.strip(". …\n\t")
+    return value is None or (isinstance(value, Opaque) and value == BLANK)

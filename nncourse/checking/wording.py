@@ -1,0 +1,73 @@
+"""Values, names and crashes, as a message words them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from nncourse.checking.calling import Crash, Seed
+from nncourse.checking.values import Opaque
+
+
+def listed(names: Iterable[str], last_word: str = "and") -> str:
+    """`a`, `b` and `c`."""
+    *first, last = [f"`{name}`" for name in names]
+    return f"{', '.join(first)} {last_word} {last}" if first else last
+
+
+def is_or_are(names: list[str]) -> str:
+    return f"{listed(names)} {'is' if len(names) == 1 else 'are'}"
+
+
+def shape_of(shape: tuple[int, ...]) -> str:
+    return f"an array of shape {shape}" if shape else "a single number"
+
+
+def type_of(value: Any) -> str:
+    """What a plain value is, in a few words."""
+    if value is None:
+        return "`None`"
+    if isinstance(value, str):
+        return "a string"
+    if isinstance(value, Opaque):
+        return f"a value of type `{value.type_name}`"
+    if isinstance(value, list | tuple):
+        return f"a {type(value).__name__} of {len(value)} item{'s' * (len(value) != 1)}"
+    return shape_of(np.shape(value))
+
+
+def block(values: Mapping[str, Any]) -> str:
+    """An indented block of `name = value` lines, aligned at the equals sign."""
+    width = max(map(len, values))
+    margin = "\n" + " " * (width + 7)
+    return "\n".join(
+        f"    {name:>{width}} = " + _written(value).replace("\n", margin)
+        for name, value in values.items()
+    )
+
+
+def crash_report(crash: Crash) -> str:
+    """The error, the learner's own line, and the shapes of the arrays on it."""
+    error = " ".join(f"{crash.error}: {crash.text}".split()).removesuffix(":")
+    if not crash.line:
+        return f"The call failed.\n    {error}"
+    report = f"This line of `{crash.function}` failed.\n    {crash.line}\n    {error}"
+    shapes = ", ".join(f"`{name}` has shape {shape}" for name, shape in crash.shapes.items())
+    return f"{report}\nThere, {shapes}." if shapes else report
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, Seed):
+        return f"np.random.default_rng({value.number})"
+    if callable(value):
+        return value.__doc__ or "a function"
+    if isinstance(value, list | tuple):
+        comma = ",\n" if any(isinstance(item, np.ndarray) for item in value) else ", "
+        return "[" + comma.join(map(_written, value)).replace("\n", "\n ") + "]"
+    return np.array2string(
+        np.asarray(value),
+        separator=", ",
+        threshold=40,
+        edgeitems=2,
+        formatter={"float_kind": lambda number: f"{number + 0.0:.5g}"},
+    )

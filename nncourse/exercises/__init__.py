@@ -1,0 +1,43 @@
+"""The exercises of every lesson. Module `l02_linear_regression` declares `02_linear_regression`."""
+
+import difflib
+import importlib
+import pkgutil
+import re
+from functools import cache
+
+from nncourse.checking.display import UnknownExercise
+from nncourse.checking.exercise import Exercise, Lesson
+
+
+@cache
+def lesson_names() -> tuple[str, ...]:
+    modules = (module.name for module in pkgutil.iter_modules(__path__))
+    return tuple(sorted(name[1:] for name in modules if re.match(r"l\d+_", name)))
+
+
+def lesson(name: str) -> Lesson:
+    """The lesson of exactly this name; a `LookupError` if there is none."""
+    if name not in lesson_names():
+        raise LookupError(f"There is no lesson called {name!r}.")
+    return importlib.import_module(f"{__name__}.l{name}").LESSON
+
+
+def lessons() -> list[Lesson]:
+    return [lesson(name) for name in lesson_names()]
+
+
+def lesson_of(name: str) -> Lesson:
+    """The lesson that holds the exercise `name`."""
+    if not isinstance(name, str):
+        raise UnknownExercise('The exercise\'s name comes first, in quotes: check("name", answer).')
+    for candidate in map(lesson, lesson_names()):
+        if any(exercise.name == name for exercise in candidate.exercises):
+            return candidate
+    names = [exercise.name for each in lessons() for exercise in each.exercises]
+    nearest = difflib.get_close_matches(name.lower(), names, n=1, cutoff=0)[0]
+    raise UnknownExercise(f'There is no exercise called "{name}". The nearest is "{nearest}".')
+
+
+def find(name: str) -> Exercise:
+    return next(exercise for exercise in lesson_of(name).exercises if exercise.name == name)
