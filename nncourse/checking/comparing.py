@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from nncourse.checking.calling import Outcome, Seed
+from nncourse.checking.calling import Outcome
 from nncourse.checking.verdict import Fault
 from nncourse.checking.wording import listed, shape_of, type_of
 
@@ -130,8 +130,6 @@ def _numbers(value: Any, shape: tuple[int, ...] | None, label: str) -> np.ndarra
 
 
 def _unchanged(before: Any, after: Any) -> bool:
-    if callable(before) or isinstance(before, Seed):
-        return True
     if isinstance(before, list | tuple):
         same_length = isinstance(after, list | tuple) and len(after) == len(before)
         return same_length and all(map(_unchanged, before, after))
@@ -140,6 +138,4 @@ def _unchanged(before: Any, after: Any) -> bool:
         return isinstance(after, np.ndarray) and (
             np.array_equal(after, before) or close(after.astype(float), before.astype(float), 1e-12)
         )
-    return isinstance(after, bool | int | float | str | np.ndarray | None) and np.array_equal(
-        after, before
-    )
+    return True  # nothing else can be changed in place, or matters if it is

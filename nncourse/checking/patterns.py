@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
+from typing import Any
 
 import numpy as np
 
@@ -68,35 +69,30 @@ def related(trials: Sequence[Trial]) -> Cause | None:
 
 
 def _rearranged(pairs: list[Pair]) -> Cause | None:
-    def always(change: Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]) -> bool:
-        return all(close(*map(np.asarray, change(pair.got, pair.want))) for pair in pairs)
-
     odd = next((pair for pair in pairs if pair.got.shape != pair.want.shape), pairs[0])
     found = f"is {shape_of(odd.got.shape)} where {shape_of(odd.want.shape)} is needed"
-    if always(lambda got, want: (got.T, want)):
+    if all(close(pair.got.T, pair.want) for pair in pairs):
         return Cause("transpose", "is the transpose of the right one. What should its rows be?")
-    if always(lambda got, want: (got.squeeze(), want.squeeze())):
+    if all(close(pair.got.squeeze(), pair.want.squeeze()) for pair in pairs):
         return Cause(
             "broadcast",
             f"holds the right numbers, but {found}. An axis of length 1 changes how an array "
             "broadcasts, so the shape matters.",
         )
-    if all(pair.got.ndim > pair.want.ndim for pair in pairs):
-        for reduce in (np.mean, np.sum):
-            if always(lambda got, want, f=reduce: (f(_by_sample(got, want), axis=0), want)):  # type: ignore[misc]
-                return Cause(
-                    "broadcast",
-                    f"{found}. It holds each sample's share, and these still have to be combined.",
-                )
-    if always(lambda got, want: (got, want.sum())) or always(lambda got, want: (got, want.mean())):
-        return Cause(
-            "axis", f"{found}. A sum or mean with no `axis` runs over every axis of an array."
-        )
+    for combine in (np.mean, np.sum):
+        if all(_holds_shares(pair, combine) for pair in pairs):
+            message = f"{found}. It holds each sample's share, and these are yet to be combined."
+            return Cause("broadcast", message)
+        if all(close(pair.got, np.asarray(combine(pair.want))) for pair in pairs):
+            return Cause("axis", f"{found}. A sum or mean with no `axis` runs over every axis.")
     return None
 
 
-def _by_sample(got: np.ndarray, want: np.ndarray) -> np.ndarray:
-    return got.sum(axis=1) if got.ndim == 2 and want.ndim == 0 else got
+def _holds_shares(pair: Pair, combine: Callable[..., Any]) -> bool:
+    if pair.got.ndim <= pair.want.ndim:
+        return False
+    shares = pair.got.sum(axis=1) if (pair.got.ndim, pair.want.ndim) == (2, 0) else pair.got
+    return close(np.asarray(combine(shares, axis=0)), pair.want)
 
 
 def _multiple(pairs: list[Pair]) -> Cause | None:
