@@ -1,0 +1,27 @@
+"""Notebooks as people save them: reading one, and finding the learner's work in it."""
+
+from nncourse.cells.lessons import identify, lesson_named, lesson_names, lesson_path, read_lessons
+from nncourse.cells.notebook import Cell, Notebook, Role, Unreadable, parse_notebook, read_notebook
+from nncourse.cells.stubs import stub
+from nncourse.cells.submission import Submission, choose_submission
+from nncourse.cells.work import Step, Work, find_work
+
+__all__ = [
+    "Cell",
+    "Notebook",
+    "Role",
+    "Step",
+    "Submission",
+    "Unreadable",
+    "Work",
+    "choose_submission",
+    "find_work",
+    "identify",
+    "lesson_named",
+    "lesson_names",
+    "lesson_path",
+    "parse_notebook",
+    "read_lessons",
+    "read_notebook",
+    "stub",
+]

@@ -1,0 +1,34 @@
+"""What stands in place of a solution in the learner's copy."""
+
+import re
+
+from nncourse.cells.code import defined_names
+from nncourse.cells.notebook import Cell, Role
+
+WRITTEN_STUB = "YOUR ANSWER HERE"
+SOLUTION_REGION = re.compile(
+    r"^(?P<indent>[ \t]*)#+ *BEGIN SOLUTION[ \t]*\n(?P<solution>.*?)^[ \t]*#+ *END SOLUTION[ \t]*$",
+    re.MULTILINE | re.DOTALL,
+)
+
+
+def stub(cell: Cell) -> str:
+    """An answer cell of a master, as it is released. One already released comes back unchanged."""
+    if cell.role is Role.EXPLAIN:
+        return WRITTEN_STUB
+    return SOLUTION_REGION.sub(lambda region: _placeholder(region, cell.name), cell.source)
+
+
+def answer_names(cell: Cell) -> set[str]:
+    """What an answer cell defines: its exercise's name, unless an instructor gave it another id."""
+    names = defined_names(stub(cell))
+    return {cell.name} if cell.name in names else names
+
+
+def _placeholder(region: re.Match[str], name: str) -> str:
+    indent = region["indent"]
+    variables = set() if indent else defined_names(region["solution"])
+    if not variables:
+        return f"{indent}# YOUR CODE HERE\n{indent}raise NotImplementedError"
+    asked = [name] if name in variables else sorted(variables)
+    return "\n".join(f"{variable} = ...  # YOUR ANSWER HERE" for variable in asked)
