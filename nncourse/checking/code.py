@@ -13,7 +13,7 @@ from nncourse.checking.calling import call_known
 from nncourse.checking.comparing import TOLERANCE, mutation, not_finite, wrong_shape
 from nncourse.checking.exercise import Attempt, Exercise
 from nncourse.checking.trials import Call, Case, Edge, Trial, wrong_results
-from nncourse.checking.verdict import Cause, Verdict
+from nncourse.checking.verdict import Cause, Fault, Verdict
 from nncourse.checking.wording import block, crash_report, is_or_are
 
 
@@ -42,10 +42,9 @@ class Code(Exercise):
     def examine(self, attempt: Attempt, seed: int) -> Verdict:
         cases = _cases(self, seed)
         trials = [case.run(attempt.call) for case in cases if not case.edge]
-        if self._accepts(trials):
+        if self._accepts(trials) and not _mutation(trials):
             trials += [case.run(attempt.call) for case in cases if case.edge]
-        changes = (mutation(trial.case.arguments, trial.outcome) for trial in trials)
-        changed = next(filter(None, changes), None)
+        changed = _mutation(trials)
         if not self._accepts(trials):
             verdict = self._diagnose(trials, attempt.call)
             if verdict.mistake or not changed:
@@ -124,6 +123,11 @@ def _cases(exercise: Code, seed: int) -> list[Case]:
         named = dict(inspect.signature(exercise.truth).bind(*arguments).arguments)
         cases.append(Case(named, outcome.value, exercise.returns, exercise.tolerance, edge))
     return cases
+
+
+def _mutation(trials: Sequence[Trial]) -> Fault | None:
+    faults = (mutation(trial.case.arguments, trial.outcome) for trial in trials)
+    return next(filter(None, faults), None)
 
 
 def _behaves_like(function: Callable[..., Any], trials: Sequence[Trial]) -> bool:

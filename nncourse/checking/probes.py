@@ -23,9 +23,8 @@ def integer_dtype(failed: Sequence[Trial], call: Call) -> Cause | None:
             return None
     return Cause(
         "integer-dtype",
-        f"It is right for floats, but not for the same values in an integer array, as in "
-        f"{listed(floats)} here. A copy or `np.zeros_like` of an integer array holds integers "
-        "too, and cannot store a fraction.",
+        f"With the same values in {listed(floats)} as floats, it works. A copy or `np.zeros_like` "
+        "of an integer array holds integers too, and cannot store a fraction.",
     )
 
 

@@ -1,0 +1,178 @@
+"""Lesson 00: axes, broadcasting, and one exercise of each kind."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from nncourse.checking.kinds import Code, Derive, Edge, Explain, Lesson, Mistake, Predict
+from nncourse.exercises.inputs import SIZES
+
+
+def center(X: np.ndarray) -> np.ndarray:
+    return X - X.mean(axis=0)
+
+
+def row_shares(A: np.ndarray) -> np.ndarray:
+    return A / A.sum(axis=1, keepdims=True)
+
+
+def mean_error(predictions: np.ndarray, y: np.ndarray) -> float:
+    return np.abs(predictions[:, 0] - y).mean()
+
+
+def _tables(rng: np.random.Generator) -> Iterator[tuple | Edge]:
+    yield (np.array([[1.0, 3.0], [2.0, 6.0], [6.0, 9.0]]),)
+    for N, d, _, _ in SIZES:
+        yield (rng.uniform(1, 9, (N, d)),)
+    yield Edge((np.array([[1, 2], [4, 9], [2, 3]]),), "an array of integers")
+
+
+def _predictions(rng: np.random.Generator) -> Iterator[tuple]:
+    yield np.array([[1.0], [5.0], [3.0]]), np.array([2.0, 3.0, 3.0])
+    for size in SIZES:
+        yield rng.normal(size=(size.N, 1)), rng.normal(size=size.N)
+
+
+EXERCISES = (
+    Code(
+        name="center",
+        section="Rows, columns and axes",
+        truth=center,
+        inputs=_tables,
+        mistakes=(
+            Mistake(
+                "axis",
+                "You subtract one number, the mean of the whole table, from every entry. That "
+                "mixes the columns. Each column needs a mean of its own.",
+                lambda X: X - X.mean(),
+            ),
+            Mistake(
+                "axis",
+                "You subtract the mean of each row, which averages one sample's different "
+                "features. Which axis should the mean remove?",
+                lambda X: X - X.mean(axis=1, keepdims=True),
+            ),
+            Mistake(
+                "axis",
+                "Your means are those of the rows, one for each sample. There should be one for "
+                "each column. Which axis should the mean remove?",
+                lambda X: X - X.mean(axis=1),
+            ),
+            Mistake(
+                "missing-term",
+                "These are the right means. The task asks for the table with them taken off.",
+                lambda X: X.mean(axis=0),
+            ),
+        ),
+        hints=(
+            "You need one mean for each column: `d` numbers in all.",
+            "The axis that you name is the one that disappears. `X` is (N, d), and the means "
+            "should be (d,).",
+            "An array of shape (d,) can be subtracted from one of shape (N, d) directly, with no "
+            "loop.",
+        ),
+    ),
+    Code(
+        name="row_shares",
+        section="Broadcasting",
+        truth=row_shares,
+        inputs=_tables,
+        mistakes=(
+            Mistake(
+                "axis",
+                "The totals are right, but they have shape (N,), so NumPy lines them up with the "
+                "columns. What shape would line them up with the rows?",
+                lambda A: A / A.sum(axis=1),
+            ),
+            Mistake(
+                "axis",
+                "Your columns add up to 1, and it is the rows that should.",
+                lambda A: A / A.sum(axis=0),
+            ),
+            Mistake(
+                "axis",
+                "Your whole table adds up to 1. Each row should, so each needs its own total.",
+                lambda A: A / A.sum(),
+            ),
+        ),
+        hints=(
+            "First find the total of each row. Which axis has to disappear?",
+            "To be repeated across the columns, the totals have to be a column themselves: shape "
+            "(N, 1). `sum` takes a keyword that leaves the axis in place.",
+        ),
+    ),
+    Predict(
+        name="difference_size",
+        section="The trap",
+        truth=25,
+        explanation="Lined up from the right, (5, 1) and (5,) become (5, 1) and (1, 5). Both "
+        "are stretched to (5, 5): every prediction minus every target.",
+        hints=(
+            "Write the two shapes one under the other, lined up at their right ends.",
+            "A missing axis counts as one of length 1, and each axis of length 1 is stretched.",
+        ),
+    ),
+    Code(
+        name="mean_error",
+        section="The trap",
+        truth=mean_error,
+        inputs=_predictions,
+        mistakes=(
+            Mistake(
+                "broadcast",
+                "This is the trap: (N, 1) minus (N,) is an (N, N) table, so you average every "
+                "prediction's distance from every target. Make the two shapes agree first.",
+                lambda predictions, y: np.abs(predictions - y).mean(),
+            ),
+            Mistake(
+                "missing-term",
+                "Errors of opposite sign cancel in your mean. It is their sizes that count.",
+                lambda predictions, y: (predictions[:, 0] - y).mean(),
+            ),
+            Mistake(
+                "brackets",
+                "You take the size of the mean error, by which time errors of opposite sign have "
+                "cancelled. Which of the two steps should come first?",
+                lambda predictions, y: np.abs((predictions[:, 0] - y).mean()),
+            ),
+        ),
+        hints=(
+            "Print the shape of your difference. It should hold N numbers.",
+            "`a[:, 0]` takes the only column out of an (N, 1) array, and has shape (N,).",
+        ),
+    ),
+    Derive(
+        name="cube_slope",
+        section="Formulas",
+        symbols=("a", "x"),
+        truth="3 * a * (a*x + 1)^2",
+        mistakes=(
+            Mistake(
+                "missing-term",
+                "That is the slope of the outer function alone. The chain rule multiplies it by "
+                "the slope of what is inside the brackets.",
+                "3 * (a*x + 1)^2",
+            ),
+            Mistake(
+                "wrong-variable",
+                "That is the derivative with respect to `a`. Here `a` is fixed and `x` varies.",
+                "3 * x * (a*x + 1)^2",
+            ),
+        ),
+        hints=(
+            "Call the inside u. Then the function is u³.",
+            "Multiply the slope of u³ with respect to u by the slope of u with respect to x. "
+            "Then write u out again.",
+        ),
+    ),
+    Explain(
+        name="why_silent",
+        section="In your own words",
+        hints=(
+            "What is the shape of the difference, and what is the shape of its mean?",
+            "Think of a case where you know what the error must be without computing it.",
+        ),
+    ),
+)
+
+LESSON = Lesson("00_start_here", "Start here", EXERCISES)

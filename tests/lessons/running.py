@@ -1,0 +1,57 @@
+"""Runs a solved lesson in this process, so that tests see the very variables that it computes."""
+
+import ast
+import contextlib
+import io
+import warnings
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import MagicMock
+
+import nbformat
+
+SOLUTIONS = Path(__file__).parents[2] / "solutions"
+SEEDS = range(10)
+
+
+@cache
+def cells(lesson):
+    return nbformat.read(SOLUTIONS / lesson / f"{lesson}.ipynb", as_version=4).cells
+
+
+def run(lesson, seed=None, mocked=("check", "needs", "plots", "explore", "playground")):
+    """The lesson's variables at its end, and under `shown` the value of each cell."""
+    namespace, shown = {}, []
+    code_cells = [cell for cell in cells(lesson) if cell.cell_type == "code"]
+    with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="error"):
+        for cell in code_cells:
+            body = ast.parse(cell.source).body
+            last = body.pop().value if isinstance(body[-1], ast.Expr) else ast.Constant(None)
+            exec(compile(ast.Module(body, []), cell.id, "exec"), namespace)
+            expression = ast.fix_missing_locations(ast.Expression(last))
+            shown.append(eval(compile(expression, cell.id, "eval"), namespace))
+            if "setup" in cell.metadata.get("tags", ()):
+                namespace |= {name: MagicMock() for name in mocked}
+                if seed is not None:
+                    assert "SEED" in namespace, "a lesson that draws at random sets SEED"
+                    namespace["SEED"] = seed
+    return SimpleNamespace(**{**namespace, "shown": shown})
+
+
+@cache
+def solved(lesson):
+    """The lesson as a learner runs it."""
+    return run(lesson)
+
+
+def on_seeds(lesson):
+    """The lesson on ten seeds, the first of which is the one that a learner sees."""
+    assert solved(lesson).SEED == SEEDS[0]
+    return [solved(lesson), *(run(lesson, seed) for seed in SEEDS[1:])]
+
+
+def assert_usually(runs, claim):
+    """A claim holds for the seed in the notebook, and for at least nine seeds of ten."""
+    holds = [bool(claim(run)) for run in runs]
+    assert holds[0] and sum(holds) >= 9, holds
