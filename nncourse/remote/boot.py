@@ -1,0 +1,46 @@
+"""Run as a script, in a bare interpreter: becomes a fork server, or a single worker."""
+
+import json
+import os
+import socket
+import sys
+import threading
+import types
+from pathlib import Path
+
+
+def main(settings: dict) -> None:
+    sys.path += settings["libraries"]
+    # The packages' own `__init__` files would load the exercises, and with them the truth.
+    for name in ("nncourse", "nncourse.checking", "nncourse.remote"):
+        sys.modules[name] = types.ModuleType(name)
+        sys.modules[name].__path__ = [str(Path(__file__).parents[2].joinpath(*name.split(".")))]
+
+    from nncourse.remote import worker
+    from nncourse.remote.limits import Limits
+
+    limits = Limits(**settings["limits"])
+    if settings["port"] is None:
+        from nncourse.remote import forking
+
+        forking.serve(limits, settings["confined"], settings["private"])
+        return
+    connection = socket.create_connection(("127.0.0.1", settings["port"]))
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    connection.sendall(sys.stdin.buffer.readline())  # the password
+    worker.close_standard_streams()
+    threading.Thread(target=_end_with_the_judge, args=[connection], daemon=True).start()
+    worker.prepare()
+    worker.serve(connection, limits)
+
+
+def _end_with_the_judge(connection: socket.socket) -> None:
+    """The judge sends nothing on its second connection, which ends when the judge does."""
+    try:
+        socket.create_connection(connection.getpeername()).recv(1)
+    finally:
+        os._exit(1)
+
+
+if __name__ == "__main__":
+    main(json.loads(sys.argv.pop()))

@@ -1,0 +1,37 @@
+"""What a function did to its arguments, so that the same can be done across the boundary."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+
+def changeable_parts(value: Any) -> Iterator[Any]:
+    """The arrays, lists, dicts and random generators in a value, in the same order in any copy."""
+    if isinstance(value, np.ndarray | np.random.Generator | list | dict | range):
+        yield value  # a range arrives as a list
+    if isinstance(value, list | tuple | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from changeable_parts(item)
+
+
+def fingerprint(part: Any) -> Any:
+    """Differs once a part has been changed. The originals must be kept alive, as it holds ids."""
+    if isinstance(part, np.ndarray):
+        return part.tobytes()
+    if isinstance(part, np.random.Generator):
+        return part.bit_generator.state
+    items = [*part, *part.values()] if isinstance(part, dict) else part
+    return [item if type(item) in (int, float, str) else id(item) for item in items]
+
+
+def overwrite(part: Any, changed: Any) -> None:
+    if isinstance(part, np.random.Generator):
+        part.bit_generator.state = changed.bit_generator.state
+    elif isinstance(part, dict):
+        part.clear()
+        part.update(changed)
+    elif isinstance(part, list):
+        part[:] = changed
+    else:
+        part[...] = changed

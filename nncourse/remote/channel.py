@@ -1,0 +1,149 @@
+"""One end of the connection between the judge and a worker.
+
+A function crosses as a handle: calling it sends the arguments back to the end that owns it.
+"""
+
+import builtins
+import contextlib
+import itertools
+import socket
+import struct
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from nncourse.checking.calling import LONGEST_TEXT
+from nncourse.remote import wire
+from nncourse.remote.changes import changeable_parts, fingerprint, overwrite
+from nncourse.remote.limits import Limits, Stopped
+
+SIZES = struct.Struct("<QQ")  # of the JSON and of the arrays
+GARBLED = "it interfered with the connection to the grader"
+
+
+class Disconnected(Stopped):
+    """The other end has gone."""
+
+
+class Channel:
+    """Messages are lists that start with their kind. The judge's end overrides the hooks."""
+
+    def __init__(self, connection: socket.socket, limits: Limits) -> None:
+        self.connection = connection
+        self.limits = limits
+        self._numbers = itertools.count()
+        self._mine: dict[int, Callable[..., Any]] = {}
+        self._theirs: dict[int, Callable[..., Any]] = {}
+        self._handles: dict[int, list[Any]] = {}  # by the id of a function in either of those
+
+    def on_wait(self, silent: bool) -> None:
+        """Hook: after each attempt to move bytes, which was `silent` if it timed out."""
+
+    def on_invoke(self, function: Callable[..., Any], arguments: Any, keywords: Any) -> Any:
+        """Hook: runs a function of this end for the other."""
+        return function(*arguments, **keywords)
+
+    def send(self, *message: Any) -> None:
+        text, data = wire.encode(message, self, self.limits)
+        rest = memoryview(SIZES.pack(len(text), len(data)) + text + data)
+        while rest:
+            rest = rest[self._move(self.connection.send, rest) :]
+
+    def receive(self) -> tuple[Any, ...]:
+        """The next message, after answering any calls to handles that come before it."""
+        while True:
+            text_bytes, array_bytes = SIZES.unpack(self._read(SIZES.size))
+            try:
+                wire.check_size(text_bytes, array_bytes, self.limits)
+                message = wire.decode(self._read(text_bytes), self._read(array_bytes), self)
+            except ValueError:
+                raise Stopped(GARBLED) from None
+            match message:
+                case ("invoke", int(number), tuple(arguments), dict(keywords)):
+                    self._answer(number, arguments, keywords)
+                case tuple((str(), *_)):
+                    return message
+                case _:
+                    raise Stopped(GARBLED)
+
+    @contextlib.contextmanager
+    def lending(self) -> Iterator[None]:
+        """Handles that first cross inside this block are void after it."""
+        before = self._mine.copy(), self._theirs.copy(), self._handles.copy()
+        try:
+            yield
+        finally:
+            self._mine, self._theirs, self._handles = before
+
+    def to_handle(self, function: Callable[..., Any]) -> list[Any]:
+        if id(function) not in self._handles:
+            number = next(self._numbers)
+            self._mine[number] = function
+            self._handles[id(function)] = ["mine", number, str(getattr(function, "__name__", ""))]
+        return self._handles[id(function)]
+
+    def from_handle(self, tag: str, number: int, name: str) -> Callable[..., Any]:
+        if tag == "yours":
+            return self._mine.get(number, _expired)
+        if number not in self._theirs:
+
+            def handle(*arguments: Any, **keywords: Any) -> Any:
+                return self.invoke(number, arguments, keywords)
+
+            handle.__name__ = name
+            self._theirs[number] = handle
+            self._handles[id(handle)] = ["yours", number, ""]
+        return self._theirs[number]
+
+    def invoke(self, number: int, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        """Call a function of the other end as if it were here."""
+        self.send("invoke", number, arguments, keywords)
+        match self.receive():
+            case ("returned", value, list(changes)):
+                parts = list(changeable_parts((arguments, keywords))) if changes else []
+                for index, changed in changes:
+                    overwrite(parts[index], changed)
+                return value
+            case ("raised", str(name), str(text)):
+                raise _exception(name, text)
+        raise Stopped(GARBLED)
+
+    def _answer(self, number: int, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
+        parts = list(changeable_parts((arguments, keywords)))
+        before = [fingerprint(part) for part in parts]
+        try:
+            value = self.on_invoke(self._mine.get(number, _expired), arguments, keywords)
+            changes = [(i, part) for i, part in enumerate(parts) if fingerprint(part) != before[i]]
+            self.send("returned", value, changes)
+        except Exception as error:
+            self.send("raised", type(error).__name__, str(error)[:LONGEST_TEXT])
+
+    def _read(self, size: int) -> bytearray:
+        data = bytearray(size)
+        rest = memoryview(data)
+        while rest:
+            rest = rest[self._move(self.connection.recv_into, rest) :]
+        return data
+
+    def _move(self, transfer: Callable[[memoryview], int], rest: memoryview) -> int:
+        try:
+            count = transfer(rest)
+        except TimeoutError:
+            self.on_wait(silent=True)
+            return 0
+        except OSError:
+            raise Disconnected from None
+        if not count:
+            raise Disconnected
+        self.on_wait(silent=False)
+        return count
+
+
+def _expired(*arguments: Any, **keywords: Any) -> None:
+    raise RuntimeError("this function was lent for an earlier call, and has been taken back")
+
+
+def _exception(name: str, text: str) -> Exception:
+    """An exception that has this name, and that `except ValueError` and the like still catch."""
+    known = getattr(builtins, name, None)
+    base = known if isinstance(known, type) and issubclass(known, Exception) else Exception
+    return type(name, (base,), {})(text)

@@ -1,0 +1,139 @@
+"""The judge's end of the connection to one worker. Whatever arrives is checked before use."""
+
+import signal
+import socket
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from nncourse.checking.calling import LONGEST_TEXT, Crash, Outcome
+from nncourse.checking.values import plain
+from nncourse.remote.cells import CellError, CellResult
+from nncourse.remote.channel import GARBLED, Channel
+from nncourse.remote.launching import PATIENCE, failed_to_start
+from nncourse.remote.limits import OUT_OF_MEMORY, Limits, Stopped, too_much_memory
+from nncourse.remote.support import cannot_confine
+from nncourse.remote.watchdog import TICK, Watchdog
+
+CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGFPE, signal.SIGILL)
+MOST_SHAPES = 20  # quoted for the line of a crash
+NOTE_LENGTH = 100  # room for the note that output was cut
+
+
+class Link(Channel):
+    """Its methods raise `Stopped` when the worker is of no further use."""
+
+    def __init__(self, connection: socket.socket, scratch: Path, limits: Limits) -> None:
+        super().__init__(connection, limits)
+        self.line_reached = 1  # in the cell that ran last
+        self._depth = 0
+        self.watchdog = Watchdog(_greeting(connection, limits), scratch, limits)
+        connection.settimeout(TICK)
+
+    def on_wait(self, silent: bool) -> None:
+        self.watchdog.look(silent)
+
+    def on_invoke(self, function: Callable[..., Any], arguments: Any, keywords: Any) -> Any:
+        if self._depth >= self.limits.nested_calls:
+            raise Stopped("it and the course's functions called each other without end")
+        self._depth += 1
+        try:
+            return self.watchdog.run(function, arguments, keywords)
+        except MemoryError:
+            raise too_much_memory(self.limits) from None
+        finally:
+            self._depth -= 1
+
+    def run_cell(self, name: str, source: str, before_line: int | None) -> CellResult:
+        self.line_reached = 1
+        try:
+            self.send("run", name, source, before_line)
+        except ValueError as error:
+            return CellResult(error=CellError("ValueError", str(error)))
+        longest = self.limits.output_characters + NOTE_LENGTH
+        while True:
+            match self.receive():
+                case ("reached", int(line)):
+                    self.line_reached = line
+                case ("ran", str(stdout), str(stderr), str() | None as value, error_fields):
+                    shown = value and value[:longest]
+                    failure = self._cell_error(error_fields)
+                    return CellResult(stdout[:longest], stderr[:longest], shown, failure)
+                case _:
+                    raise Stopped(GARBLED)
+
+    def try_answer(self, name: str, arguments: Any, stand_ins: Any) -> tuple[Outcome, bool]:
+        """Call an answer, or read it if `arguments` is None. Also says if the name is defined."""
+        with self.lending():
+            self.send("answer", name, arguments, stand_ins)
+            reply = self.receive()
+        match reply:
+            case ("answered", value, tuple(after), crash_fields, str(printed), bool(defined)):
+                crash = self._crash(crash_fields)
+                if crash or len(after) == len(arguments or ()):
+                    outcome = Outcome(_plain(value), _plain(after), crash, printed[:LONGEST_TEXT])
+                    return outcome, defined
+        raise Stopped(GARBLED)
+
+    def _cell_error(self, fields: Any) -> CellError | None:
+        match fields:
+            case None:
+                return None
+            case (str(name), str(message), int() | None as line):
+                return CellError(self._error_name(name), message[:LONGEST_TEXT], line)
+        raise Stopped(GARBLED)
+
+    def _crash(self, fields: Any) -> Crash | None:
+        match fields:
+            case None:
+                return None
+            case (str(name), str(text), str(function), str(line), dict(shapes)):
+                quoted = dict(filter(_is_named_shape, list(shapes.items())[:MOST_SHAPES]))
+                text, function, line = (part[:LONGEST_TEXT] for part in (text, function, line))
+                return Crash(self._error_name(name), text, function, line, quoted)
+        raise Stopped(GARBLED)
+
+    def _error_name(self, name: str) -> str:
+        if name.endswith("MemoryError"):  # what filled the memory may still be there
+            raise too_much_memory(self.limits)
+        return name[:NOTE_LENGTH]
+
+
+def explain_exit(code: int | None, limits: Limits) -> Stopped:
+    if code == OUT_OF_MEMORY:
+        return too_much_memory(limits)
+    if code is not None and -code in CRASHES:
+        return Stopped(f"it crashed Python ({signal.Signals(-code).name})")
+    return Stopped("it ended the Python process")
+
+
+def _greeting(connection: socket.socket, limits: Limits) -> int:
+    """The worker's process id, which it gives before any of the learner's code has run."""
+
+    class Impatient(Channel):
+        def on_wait(self, silent: bool) -> None:
+            if silent:
+                raise Stopped
+
+    connection.settimeout(PATIENCE)
+    try:
+        kind, detail = Impatient(connection, limits).receive()
+    except Stopped:
+        raise failed_to_start("it gave no sign of life") from None
+    if kind == "failed":
+        raise cannot_confine(f"the system refused ({detail})")
+    return detail
+
+
+def _plain(value: Any) -> Any:
+    try:
+        return plain(value)
+    except ValueError:
+        raise Stopped(GARBLED) from None
+
+
+def _is_named_shape(item: tuple[Any, Any]) -> bool:
+    match item:
+        case (str(name), tuple(shape)) if len(name) <= NOTE_LENGTH and len(shape) <= 32:
+            return all(type(side) is int for side in shape)
+    return False

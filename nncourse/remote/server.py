@@ -1,0 +1,57 @@
+"""The way in: a `Server` runs one notebook after another."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Self
+
+from nncourse.checking.exercise import Lesson
+from nncourse.remote.cells import Cell
+from nncourse.remote.launching import Forker, Spawner
+from nncourse.remote.limits import Limits
+from nncourse.remote.session import Session
+from nncourse.remote.support import require_confinement
+
+
+class Server:
+    """For one thread of one process. The `private` folders are unreadable wherever they lie."""
+
+    def __init__(
+        self,
+        *,
+        confined: bool = True,
+        private: Iterable[Path | str] = (),
+        limits: Limits | None = None,
+        fork: bool = sys.platform == "linux",  # macOS has `fork`, but its BLAS does not survive one
+    ) -> None:
+        self.limits = limits or Limits()
+        self._session: Session | None = None
+        self._launcher: Forker | Spawner
+        if confined:
+            require_confinement()
+        if confined or fork:
+            hidden = [Path(folder).resolve() for folder in (Path.home(), *private)]
+            self._launcher = Forker(self.limits, confined, hidden)
+        else:
+            self._launcher = Spawner(self.limits)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def run(self, cells: Sequence[Cell], lesson: Lesson | None = None) -> Session:
+        """Run the cells in a new worker. This closes the session before, if it is still open."""
+        self._close_session()
+        self._session = Session(self._launcher, self.limits, cells, lesson)
+        self._session.start()
+        return self._session
+
+    def close(self) -> None:
+        self._close_session()
+        self._launcher.close()
+
+    def _close_session(self) -> None:
+        if self._session:
+            self._session.close()
