@@ -38,7 +38,7 @@ def moons(n: int = 200, noise: float = 0.1, classes: int = 2, seed: Seed = 0) ->
     width = spacing * (classes - 1) + 2
     X[:, 0] += spacing * y + 1 - width / 2
     X[:, 1] = (X[:, 1] - 0.25) * (-1) ** y
-    return _jittered(X * 2 / width, y, noise, rng)
+    return _jittered(X * [2 / width, 2 / 3], y, noise, rng)
 
 
 def rings(n: int = 200, noise: float = 0.05, classes: int = 2, seed: Seed = 0) -> Samples:

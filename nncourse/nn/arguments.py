@@ -1,0 +1,54 @@
+"""Checks on what a caller passes in. Each error names the setting and says what it may be."""
+
+import math
+from collections.abc import Mapping
+from numbers import Integral, Real
+from typing import Any, TypeVar
+
+import numpy as np
+
+from nncourse.errors import CourseError
+
+T = TypeVar("T")
+
+
+def choose(setting: str, name: Any, choices: Mapping[str, T]) -> T:
+    if not isinstance(name, str) or name not in choices:
+        raise CourseError(f"{setting} must be one of {', '.join(choices)}; not {name!r}.")
+    return choices[name]
+
+
+def whole_number(setting: str, value: Any, least: int = 1) -> int:
+    if not isinstance(value, Integral) or value < least:
+        raise CourseError(f"{setting} must be a whole number, {least} or more, not {value!r}.")
+    return int(value)
+
+
+def amount(setting: str, value: Any, below: float = math.inf) -> float:
+    """A number from 0 up. It comes back as Python's float, which leaves float32 as float32."""
+    if not isinstance(value, Real) or not 0 <= float(value) < below:
+        limit = "" if below == math.inf else f" and less than {below:g}"
+        raise CourseError(f"{setting} must be a finite number, 0 or more{limit}, not {value!r}.")
+    return float(value)
+
+
+def finite_array(name: str, values: Any, dtype: np.dtype) -> np.ndarray:
+    try:
+        with np.errstate(over="ignore"):
+            array = np.asarray(values, dtype, order="C")
+    except (TypeError, ValueError) as error:
+        raise CourseError(f"{name} must be an array of numbers: {error}") from None
+    if not np.isfinite(array).all():
+        where = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0].tolist()
+        raise CourseError(f"{name} holds NaN or infinity (in {dtype}), first at {where}.")
+    return array
+
+
+def shaped(name: str, values: Any, shape: tuple[int, ...]) -> np.ndarray:
+    """Broadcasting would let many a wrong shape pass unnoticed."""
+    array = np.asarray(values)
+    if array.dtype.kind not in "biuf":
+        raise CourseError(f"{name} must be an array of numbers, not {type(values).__name__}.")
+    if array.shape != shape:
+        raise CourseError(f"{name} must have shape {shape}, but has shape {array.shape}.")
+    return array
