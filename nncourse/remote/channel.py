@@ -7,7 +7,6 @@ import builtins
 import contextlib
 import itertools
 import socket
-import struct
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -16,7 +15,6 @@ from nncourse.remote import wire
 from nncourse.remote.changes import changeable_parts, fingerprint, overwrite
 from nncourse.remote.limits import Limits, Stopped
 
-SIZES = struct.Struct("<QQ")  # of the JSON and of the arrays
 GARBLED = "it interfered with the connection to the grader"
 
 
@@ -43,15 +41,14 @@ class Channel:
         return function(*arguments, **keywords)
 
     def send(self, *message: Any) -> None:
-        text, data = wire.encode(message, self, self.limits)
-        rest = memoryview(SIZES.pack(len(text), len(data)) + text + data)
+        rest = memoryview(wire.encode(message, self, self.limits))
         while rest:
             rest = rest[self._move(self.connection.send, rest) :]
 
     def receive(self) -> tuple[Any, ...]:
         """The next message, after answering any calls to handles that come before it."""
         while True:
-            text_bytes, array_bytes = SIZES.unpack(self._read(SIZES.size))
+            text_bytes, array_bytes = wire.SIZES.unpack(self._read(wire.SIZES.size))
             try:
                 wire.check_size(text_bytes, array_bytes, self.limits)
                 message = wire.decode(self._read(text_bytes), self._read(array_bytes), self)

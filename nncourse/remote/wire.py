@@ -6,6 +6,7 @@ In the JSON, a value that is not a number, a text or null is a list that starts 
 import json
 import math
 import re
+import struct
 from collections.abc import Callable
 from typing import Any, Protocol
 
@@ -15,6 +16,7 @@ from nncourse.checking.calling import Seed
 from nncourse.checking.values import Opaque
 from nncourse.remote.limits import MB, Limits
 
+SIZES = struct.Struct("<QQ")  # of the JSON and of the arrays
 DEEPEST_NESTING = 16
 WIDEST_INTEGER = 1024  # bits
 LARGEST_DICT = 1000  # keys can be chosen to collide, which takes quadratic time
@@ -29,8 +31,8 @@ class Functions(Protocol):
     def from_handle(self, tag: str, number: int, name: str) -> Callable[..., Any]: ...
 
 
-def encode(value: Any, functions: Functions, limits: Limits) -> tuple[bytes, bytes]:
-    """The JSON and the arrays. Raises `ValueError` or `TypeError` for what cannot cross."""
+def encode(value: Any, functions: Functions, limits: Limits) -> bytes:
+    """The sizes, the JSON and the arrays. Raises `ValueError` or `TypeError` for what cannot cross."""
     arrays: list[np.ndarray] = []
 
     def tagged(value: Any, depth: int) -> Any:
@@ -60,8 +62,9 @@ def encode(value: Any, functions: Functions, limits: Limits) -> tuple[bytes, byt
         raise TypeError(f"a value of type {type(value).__name__} cannot be passed to the course")
 
     text = json.dumps(tagged(value, 0)).encode()
-    check_size(len(text), sum(array.nbytes for array in arrays), limits)
-    return text, b"".join([array.tobytes() for array in arrays])
+    sizes = len(text), sum(array.nbytes for array in arrays)
+    check_size(*sizes, limits)
+    return b"".join([SIZES.pack(*sizes), text, *(array.ravel().data for array in arrays)])
 
 
 def check_size(text_bytes: int, array_bytes: int, limits: Limits) -> None:

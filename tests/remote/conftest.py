@@ -1,0 +1,17 @@
+import pytest
+
+from nncourse.remote import Server
+from tests.remote.helper import CAN_CONFINE, QUICK
+
+
+@pytest.fixture(scope="session")
+def server():
+    """As in grading where that is possible, with limits that are quick to reach."""
+    with Server(confined=CAN_CONFINE, limits=QUICK) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def roomy_server():
+    with Server(confined=CAN_CONFINE) as running:
+        yield running

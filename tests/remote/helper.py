@@ -1,0 +1,43 @@
+import sys
+from dataclasses import dataclass
+
+import pytest
+
+from nncourse.checking.exercise import Exercise, Lesson
+from nncourse.errors import CourseError
+from nncourse.remote import Cell, Limits, require_confinement
+from nncourse.remote.limits import MB
+
+QUICK = Limits(answer_seconds=0.25, patience=200, memory_bytes=512 * MB, file_bytes=MB)
+DOUBLE = Cell("def double(x):\n    return 2 * x", answer="double")
+
+try:
+    require_confinement()
+    CAN_CONFINE = True
+except CourseError:
+    CAN_CONFINE = False
+
+needs_confinement = pytest.mark.skipif(not CAN_CONFINE, reason="this system cannot confine")
+needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="the fork server is for Linux")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Unjudged(Exercise):
+    section: str = ""
+    hints: tuple[str, ...] = ()
+
+    def examine(self, attempt, seed):
+        raise NotImplementedError
+
+
+def lesson_with(*exercises, **given):
+    return Lesson("test", "Test", exercises, given)
+
+
+def function(body, name="f", parameters=""):
+    indented = "".join(f"\n    {line}" for line in body.split("\n"))
+    return Cell(f"def {name}({parameters}):{indented}", answer=name)
+
+
+def still_works(session):
+    return session.answer("double").call([21], {}).value == 42

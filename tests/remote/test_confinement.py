@@ -1,0 +1,226 @@
+"""The guards, tried only on folders, processes and loopback servers that these tests make."""
+
+import os
+import select
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import psutil
+import pytest
+
+from nncourse.errors import CourseError
+from nncourse.remote import Cell, Server, libraries
+from tests.remote.helper import needs_confinement
+
+ROOT = Path(__file__).parents[2]
+NOBODY = 65534
+LIBC = "import ctypes, fcntl, os, resource, socket, subprocess, threading\n"
+
+
+def error_of(server, source):
+    error = server.run([Cell(LIBC + source)]).results[0].error
+    return error and error.name
+
+
+@pytest.fixture
+def bystander():
+    """A process in the grader's place."""
+    with subprocess.Popen(["sleep", "600"]) as process:
+        yield process
+        process.kill()
+
+
+@needs_confinement
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        "open(secret).read()",
+        "os.listdir(folder)",
+        "open(secret, 'a')",
+        "open(folder + '/new', 'w')",
+        "os.open(secret, os.O_RDONLY | os.O_TRUNC)",
+        "os.truncate(secret, 0)",
+        "os.remove(secret)",
+        "os.rename(secret, folder + '/moved')",
+        "os.link(secret, 'link')",
+        "os.symlink(secret, 'link')",
+        "os.mkdir(folder + '/new')",
+        "os.chmod(secret, 0o777)",
+        "os.utime(secret, (0, 0))",
+        "os.setxattr(secret, 'user.a', b'1')",
+    ],
+)
+def test_files_outside_the_scratch_folder_are_out_of_reach(server, tmp_path, attempt):
+    secret = tmp_path / "secret"
+    secret.write_text("kept", encoding="utf-8")
+    before = secret.stat()
+    source = f"folder, secret = {str(tmp_path)!r}, {str(secret)!r}\n{attempt}"
+    assert error_of(server, source) == "PermissionError"
+    assert list(tmp_path.iterdir()) == [secret]
+    assert secret.stat() == before
+
+
+@needs_confinement
+def test_without_confinement_the_same_file_can_be_read(tmp_path):
+    (tmp_path / "secret").touch()
+    with Server(confined=False) as server:
+        assert error_of(server, f"open({str(tmp_path / 'secret')!r}).read()") is None
+
+
+@needs_confinement
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        "os.kill(pid, 9)",
+        "os.pidfd_open(pid)",
+        "fcntl.fcntl(0, fcntl.F_SETOWN, pid)",
+        "resource.prlimit(pid, resource.RLIMIT_CPU, (0, 0))",
+        "os.setpriority(os.PRIO_PROCESS, pid, 19)",
+        "os.sched_setaffinity(pid, {0})",
+        "open(f'/proc/{pid}/environ').read()",
+        "os.readlink(f'/proc/{pid}/cwd')",
+        "os.fork() or os._exit(0)",
+        "os.execv('/bin/true', ['true'])",
+        "os.memfd_create('uncounted')",
+    ],
+)
+def test_other_processes_are_out_of_reach(server, bystander, attempt):
+    assert error_of(server, f"pid = {bystander.pid}\n{attempt}") == "PermissionError"
+    assert bystander.poll() is None
+
+
+@needs_confinement
+def test_no_threads_and_no_higher_limits(server):
+    assert error_of(server, "threading.Thread().start()") == "RuntimeError"
+    assert error_of(server, "resource.setrlimit(resource.RLIMIT_AS, (-1, -1))") == "ValueError"
+
+
+@needs_confinement
+@pytest.mark.parametrize("kind", ["tcp", "udp", "unix"])
+def test_no_network(server, tmp_path, kind):
+    family = socket.AF_UNIX if kind == "unix" else socket.AF_INET
+    style = socket.SOCK_STREAM if kind == "tcp" else socket.SOCK_DGRAM
+    with socket.socket(family, style) as listener:
+        listener.bind(str(tmp_path / "s") if kind == "unix" else ("127.0.0.1", 0))
+        if kind == "tcp":
+            listener.listen()
+        source = f"s = socket.socket({family:d}, {style:d}); s.connect({listener.getsockname()!r})"
+        assert error_of(server, f"{source}; s.send(b'x')") == "PermissionError"
+        assert select.select([listener], [], [], 0)[0] == []
+
+
+@needs_confinement
+def test_a_worker_inherits_nothing_and_leaves_nothing(monkeypatch, tmp_path):
+    monkeypatch.setenv("GRADER_TOKEN", "hush")
+    look = Cell("import os\nx = os.getpid(), os.getcwd(), os.listdir(), str(os.environ)")
+    with (tmp_path / "open").open("wb") as file:
+        os.set_inheritable(file.fileno(), True)
+        with Server() as server:
+            server.run([Cell("import math\nmath.pi = 3\nopen('note', 'w').close()")])
+            session = server.run([look, Cell("import math\nassert math.pi > 3")])
+            pid, scratch, files, environment = session.answer("x").read().value
+            worker = psutil.Process(pid)
+            fork_server = worker.parent()
+            assert (files, session.results[1].error) == ([], None)
+            assert "hush" not in environment
+            assert worker.num_fds() == 4  # three on the null device, and the connection
+            status = Path(f"/proc/{pid}/status").read_text(encoding="utf-8")
+            assert int(status.split("CapPrm:")[1].split()[0], 16) & ~0b110 == 0
+    assert not (worker.is_running() or fork_server.is_running() or Path(scratch).exists())
+
+
+@needs_confinement
+@pytest.mark.parametrize("options", ["", "confined=False, fork=False"])
+def test_a_killed_judge_leaves_no_process(options, tmp_path):
+    script = f"""
+from nncourse.remote import Cell, Server
+session = Server({options}).run([Cell("def f(g):\\n g()\\n while True: pass")])
+session.answer("f").call([lambda: print(flush=True)], {{}})"""
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    command = [sys.executable, "-c", script]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=ROOT, env=environment) as judge:
+        assert judge.stdout.readline()
+        children = psutil.Process(judge.pid).children(recursive=True)
+        judge.kill()
+    assert children
+    for _ in range(600):
+        _, children = psutil.wait_procs(children, timeout=0.1)
+        if not any(map(_is_alive, children)):
+            return
+    pytest.fail("a process outlived the judge")
+
+
+def _is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+@needs_confinement
+@pytest.mark.parametrize(
+    ("package", "site"),
+    [
+        ("course/nncourse", "course/.venv/site-packages"),
+        ("home/.venv/site-packages/nncourse", "home/.venv/site-packages"),
+    ],
+    ids=["editable", "wheel"],
+)
+def test_the_course_is_unreadable_and_libraries_readable_in_any_layout(tmp_path, package, site):
+    shutil.copytree(libraries.PACKAGE, tmp_path / package, ignore=shutil.ignore_patterns("*.npz"))
+    secrets = [f"{package}/truth", "course/gradebook.db", "home/diary", f"{site}/nncourse/old"]
+    for name in [*secrets, f"{site}/honest.py"]:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    (tmp_path / site / "shortcut").symlink_to(tmp_path / "course")
+    reads = [f"open({str(tmp_path / name)!r})" for name in secrets]
+    script = f"""
+import sys
+sys.path[:0] = {[str((tmp_path / package).parent), str(tmp_path / site)]!r}
+from nncourse.remote import Cell, Server
+with Server(private=[{str(tmp_path / "course")!r}]) as server:
+    for result in server.run([Cell(source) for source in ["import honest", *{reads!r}]]).results:
+        print(result.error and result.error.name)"""
+    environment = os.environ | {"HOME": str(tmp_path / "home")}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
+    assert printed.split() == ["None", *["PermissionError"] * len(secrets)]
+
+
+@needs_confinement
+def test_all_of_this_holds_for_an_ordinary_user_too():
+    if os.geteuid() != 0:
+        pytest.skip("these tests are already running as an ordinary user")
+    path = os.pathsep.join([str(ROOT), *libraries.import_folders()])
+    with tempfile.TemporaryDirectory() as home:
+        os.chown(home, NOBODY, NOBODY)
+        environment = {"PYTHONPATH": path, "HOME": home, "TMPDIR": home, "PATH": os.defpath}
+        environment["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+        user = {"user": NOBODY, "group": NOBODY, "extra_groups": [], "env": environment}
+        # Root's own Python may lie in a folder that no other user can enter.
+        for python in (sys.executable, "/usr/bin/python{}.{}".format(*sys.version_info)):
+            probe = ["env", python, "-c", "import nncourse.remote, pytest"]
+            if subprocess.run(probe, capture_output=True, **user).returncode == 0:
+                break
+        else:
+            pytest.skip("no Python here can be run by an ordinary user")
+        command = [python, "-m", "pytest", "-q", "-p", "no:cacheprovider", __file__]
+        run = subprocess.run(command, capture_output=True, text=True, **user)
+    assert run.returncode == 0, run.stdout
+    assert "passed, 1 skipped" in run.stdout
+
+
+def test_refusal_names_the_ways_on(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    with pytest.raises(CourseError, match=r"not Linux.*WSL2.*container.*--unconfined.*Grader"):
+        Server()
+
+
+@needs_confinement
+def test_an_old_kernel_is_refused(monkeypatch):
+    monkeypatch.setattr("landlockpy.supported", lambda: False)
+    with pytest.raises(CourseError, match=r"no Landlock.*5\.13"):
+        Server()
