@@ -57,7 +57,7 @@ def related(trials: Sequence[Trial]) -> Cause | None:
             for label, want in trial.case.want.items()
             if result_name(label) == name
         ]
-        cause = _rearranged(pairs) or _multiple(pairs)
+        cause = _rearranged(pairs) or _multiple(pairs) or _multiple_of_step(pairs, name)
         if cause is None:
             return None
         explained.setdefault(cause, []).append(name)
@@ -102,7 +102,7 @@ def _multiple(pairs: list[Pair]) -> Cause | None:
             return None
         vanishes = close(pair.want, np.zeros_like(pair.want))
         ratio = 1.0 if vanishes else np.vdot(pair.got, pair.want) / np.vdot(pair.want, pair.want)
-        if abs(ratio) < 1e-6 or not close(pair.got / ratio, pair.want):
+        if ratio == 0 or not close(pair.got / ratio, pair.want):
             return None
         if not vanishes:
             ratios.append(ratio)
@@ -118,6 +118,20 @@ def _multiple(pairs: list[Pair]) -> Cause | None:
                 more = {1: "", 2: ", and then doubled", 0.5: ", and then halved"}[round(rest[0], 3)]
                 return Cause("scale", f"is the right one {operation} {count}{more}. {advice}")
     return None
+
+
+def _multiple_of_step(pairs: list[Pair], name: str) -> Cause | None:
+    """For a result that is an argument's new value: is the change a multiple of the right one?"""
+    steps = []
+    for pair in pairs:
+        before = pair.case.arguments.get(name)
+        if before is None or isinstance(before, list):
+            return None
+        if not np.shape(before) == pair.got.shape == pair.want.shape:
+            return None
+        steps.append(Pair(pair.got - before, pair.want - before, pair.case))
+    cause = _multiple(steps)
+    return cause and Cause(cause.kind, f"moves by a step that {cause.message}")
 
 
 _SIZE_FACTORS = (

@@ -47,7 +47,7 @@ def solved(lesson):
 
 def on_seeds(lesson):
     """The lesson on ten seeds, the first of which is the one that a learner sees."""
-    assert solved(lesson).SEED == SEEDS[0]
+    assert SEEDS[0] == solved(lesson).SEED
     return [solved(lesson), *(run(lesson, seed) for seed in SEEDS[1:])]
 
 

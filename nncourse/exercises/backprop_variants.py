@@ -1,0 +1,265 @@
+"""Lesson 07's networks: the right gradient of each, and the wrong ones to recognise."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from nncourse.checking.kinds import Mistake
+from nncourse.exercises.networks import Backprop, shared_mistakes
+from nncourse.nn import sigmoid, sigmoid_slope
+
+Array = np.ndarray
+
+
+def _through_softmax(P: Array, G: Array) -> Array:
+    return P * (G - np.sum(P * G, axis=1, keepdims=True))
+
+
+CROSS_ENTROPY = Backprop()
+SQUARED = Backprop(delta=lambda P, Y: _through_softmax(P, P - Y))
+REGRESSION = Backprop(output=lambda Z: Z)
+
+
+def backprop_masked(
+    X: Array, Y: Array, W1: Array, b1: Array, W2: Array, b2: Array, mask: Array
+) -> tuple[Array, ...]:
+    return _masked(CROSS_ENTROPY, X, Y, W1, b1, W2, b2, mask)
+
+
+def _masked(network: Backprop, *arguments: Array) -> tuple[Array, ...]:
+    X, Y, W1, b1, W2, b2, mask = arguments
+    dW1, db1, dW2, db2 = network(X, Y, W1, b1, W2 * mask, b2)
+    return dW1, db1, dW2 * mask, db2
+
+
+def train_step(
+    X: Array, Y: Array, W1: Array, b1: Array, W2: Array, b2: Array, lr: float
+) -> tuple[Array, ...]:
+    return _step_with(CROSS_ENTROPY, X, Y, W1, b1, W2, b2, lr)
+
+
+def _step_with(
+    gradient: Callable[..., Sequence], X: Array, Y: Array, *rest: Array | float
+) -> tuple:
+    *parameters, lr = rest
+    return tuple(p - lr * g for p, g in zip(parameters, gradient(X, Y, *parameters), strict=True))
+
+
+def _sigmoid_mistakes(right: Backprop) -> tuple[Mistake, ...]:
+    return (
+        Mistake(
+            "slope-argument",
+            "Your hidden error signal is what one gets by applying σ to `H` a second time. `H` is "
+            "already σ(z), and `sigmoid_slope` expects z. Which formula for the slope uses `H` "
+            "directly?",
+            replace(right, slope=lambda Z, H: sigmoid_slope(H)),
+        ),
+        Mistake(
+            "slope-argument",
+            "You put the net input into the formula for the slope that expects the sigmoid's "
+            "output.",
+            replace(right, slope=lambda Z, H: Z * (1 - Z)),
+        ),
+        Mistake(
+            "missing-term",
+            "You multiply the returning error by `H` itself, which is only one factor of the "
+            "sigmoid's slope.",
+            replace(right, slope=lambda Z, H: H),
+        ),
+        Mistake(
+            "missing-term",
+            "You multiply the returning error by `1 - H`, which is only one factor of the "
+            "sigmoid's slope.",
+            replace(right, slope=lambda Z, H: 1 - H),
+        ),
+        *shared_mistakes(right),
+    )
+
+
+CROSS_ENTROPY_MISTAKES = (
+    Mistake(
+        "other-loss",
+        "This is the right gradient of the squared error. The task has cross-entropy, whose "
+        "logarithm has already cancelled the softmax's slope.",
+        SQUARED,
+    ),
+    Mistake(
+        "other-loss",
+        "Your output error signal has a factor `P * (1 - P)`, as under squared error with a "
+        "sigmoid. With cross-entropy, `P - Y` is already the slope with respect to the net input.",
+        Backprop(delta=lambda P, Y: (P - Y) * P * (1 - P)),
+    ),
+    Mistake(
+        "wrong-variable",
+        "Your output units are separate sigmoids. This network ends in a softmax.",
+        Backprop(output=sigmoid),
+    ),
+    Mistake(
+        "slope-argument",
+        "You compare the targets with the output layer's net input. The softmax comes first.",
+        REGRESSION,
+    ),
+    *_sigmoid_mistakes(CROSS_ENTROPY),
+)
+
+SQUARED_MISTAKES = (
+    Mistake(
+        "other-loss",
+        "This is the right gradient of cross-entropy. Under squared error, `P - Y` is the slope "
+        "with respect to `P`, and it has yet to go back through the softmax.",
+        CROSS_ENTROPY,
+    ),
+    Mistake(
+        "diagonal-jacobian",
+        "You differentiate the softmax as if each output were a sigmoid of its own. Raising one "
+        "net input also lowers all the other probabilities: where is the sum over them?",
+        Backprop(delta=lambda P, Y: (P - Y) * P * (1 - P)),
+    ),
+    Mistake(
+        "axis",
+        "The sum in your output error signal runs down the samples. It should run over the "
+        "classes, for each sample apart.",
+        Backprop(delta=lambda P, Y: P * (P - Y - np.sum(P * (P - Y), axis=0))),
+    ),
+    Mistake(
+        "axis",
+        "The sum in your output error signal runs over the whole batch. Each sample needs its own.",
+        Backprop(delta=lambda P, Y: P * (P - Y - np.sum(P * (P - Y)))),
+    ),
+    Mistake(
+        "axis",
+        "The sums over the classes have shape (N,), so they are lined up with the columns. Keep "
+        "the axis, so that each row gets its own.",
+        Backprop(delta=lambda P, Y: P * (P - Y - np.sum(P * (P - Y), axis=1))),
+    ),
+    *_sigmoid_mistakes(SQUARED),
+)
+
+REGRESSION_MISTAKES = (
+    Mistake(
+        "other-loss",
+        "Your network still ends in a softmax. In regression the net input is the prediction.",
+        CROSS_ENTROPY,
+    ),
+    Mistake(
+        "other-loss",
+        "Your output goes through a sigmoid, and so can never leave the range from 0 to 1.",
+        Backprop(output=sigmoid),
+    ),
+    Mistake(
+        "other-loss",
+        "Your output error signal is multiplied by a sigmoid's slope, but the output has no "
+        "sigmoid. What is the slope of ŷ = z?",
+        replace(REGRESSION, delta=lambda P, Y: (P - Y) * P * (1 - P)),
+    ),
+    *_sigmoid_mistakes(REGRESSION),
+)
+
+
+def _masked_where(*arguments: Array, forward: bool, backward: bool, gradient: bool) -> tuple:
+    X, Y, W1, b1, W2, b2, mask = arguments
+    network = Backprop(send_back=lambda D, W, dW: D @ (W2 * mask if backward else W2).T)
+    dW1, db1, dW2, db2 = network(X, Y, W1, b1, W2 * mask if forward else W2, b2)
+    return dW1, db1, dW2 * mask if gradient else dW2, db2
+
+
+MASK_MISTAKES = (
+    Mistake(
+        "missing-term",
+        "The removed connections still get a gradient, so the next step would bring them back.",
+        partial(_masked_where, forward=True, backward=True, gradient=False),
+    ),
+    Mistake(
+        "missing-term",
+        "The error still flows back along the removed connections. A path that carries nothing "
+        "forward carries nothing back.",
+        partial(_masked_where, forward=True, backward=False, gradient=True),
+    ),
+    Mistake(
+        "missing-term",
+        "You remove the connections in the forward pass alone. They carry no error back either, "
+        "and have no gradient.",
+        partial(_masked_where, forward=True, backward=False, gradient=False),
+    ),
+    *(
+        Mistake(
+            "missing-term",
+            "Your forward pass still uses the removed connections, so `P` is that of the whole "
+            "network.",
+            partial(_masked_where, forward=False, backward=backward, gradient=True),
+        )
+        for backward in (True, False)
+    ),
+    Mistake(
+        "keep-drop",
+        "You keep the connections where the mask is 0. Here 1 keeps and 0 removes.",
+        lambda *arguments: backprop_masked(*arguments[:-1], 1 - arguments[-1]),
+    ),
+    *(replace(each, variant=partial(_masked, each.variant)) for each in CROSS_ENTROPY_MISTAKES),
+)
+
+
+def _step_too_early(*arguments: Array, new_forward_pass: bool) -> tuple:
+    X, Y, W1, b1, W2, b2, lr = arguments
+    _, _, new_W2, new_b2 = _step_with(CROSS_ENTROPY, *arguments)
+    if new_forward_pass:
+        return *_step_with(CROSS_ENTROPY, X, Y, W1, b1, new_W2, new_b2, lr)[:2], new_W2, new_b2
+    return _step_with(Backprop(send_back=lambda D, W, dW: D @ new_W2.T), *arguments)
+
+
+def _step_weights_alone(*arguments: Array) -> tuple:
+    W1, _, W2, _ = _step_with(CROSS_ENTROPY, *arguments)
+    return W1, arguments[3], W2, arguments[5]
+
+
+STEP_MISTAKES = (
+    *(
+        Mistake(
+            "early-update",
+            "You step `W2` before the error has passed back through it, so the hidden layer gets "
+            "the gradient of a network that made no such error. What has to come first?",
+            partial(_step_too_early, new_forward_pass=again),
+        )
+        for again in (False, True)
+    ),
+    Mistake("missing-term", "The biases never move. They learn too.", _step_weights_alone),
+    Mistake(
+        "missing-term",
+        "These are the gradients. The task asks for the parameters after the step.",
+        lambda *arguments: CROSS_ENTROPY(*arguments[:-1]),
+    ),
+)
+
+
+def _output_first(*arguments: Array) -> tuple[list, list]:
+    dweights, dbiases = CROSS_ENTROPY.deep(*arguments)  # type: ignore[arg-type]
+    return dweights[::-1], dbiases[::-1]
+
+
+DEEP_MISTAKES = (
+    Mistake(
+        "other-convention",
+        "The gradients are right, but they are listed from the output, in the order in which you "
+        "found them. `dweights[0]` belongs to `weights[0]`.",
+        _output_first,
+    ),
+    Mistake(
+        "wrong-variable",
+        "Your last layer is a sigmoid like the others. Only the hidden layers are; the output is "
+        "a softmax of the net input.",
+        Backprop(output=sigmoid).deep,
+    ),
+    Mistake(
+        "slope-argument",
+        "Your last layer goes through the sigmoid and then through the softmax. The softmax takes "
+        "the net input itself.",
+        Backprop(output=lambda Z: CROSS_ENTROPY.output(sigmoid(Z))).deep,
+    ),
+    *(
+        replace(mistake, variant=mistake.variant.deep)
+        for mistake in CROSS_ENTROPY_MISTAKES
+        if mistake.variant.output is not sigmoid
+    ),
+)

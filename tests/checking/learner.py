@@ -1,0 +1,16 @@
+"""A learner's notebook, for tests: source text run in a namespace of its own."""
+
+import linecache
+import textwrap
+from itertools import count
+
+_numbers = count()
+
+
+def notebook(source):
+    source, name = textwrap.dedent(source), f"<cell {next(_numbers)}>"
+    linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
+    namespace = {}
+    exec("import numpy as np\nfrom nncourse.nn import sigmoid, softmax", namespace)
+    exec(compile(source, name, "exec"), namespace)
+    return namespace

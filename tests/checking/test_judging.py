@@ -1,0 +1,149 @@
+import numpy as np
+import pytest
+
+from nncourse import assess, exercises
+from nncourse.checking.calling import LocalAnswer
+from nncourse.checking.judge import Judge
+from tests.checking.learner import notebook
+from tests.lessons.answers import l07_backpropagation as networks
+
+STEP = """
+def train_step(X, Y, W1, b1, W2, b2, lr):
+    gradients = backprop(X, Y, W1, b1, W2, b2)
+    return [p {sign} lr * g for p, g in zip((W1, b1, W2, b2), gradients)]
+"""
+
+
+def graded(name, answer, secret="a secret"):
+    judge = Judge(exercises.lesson_of(name).exercises, secret)
+    return judge.verdict(exercises.find(name), LocalAnswer.of(name, answer))
+
+
+@pytest.mark.parametrize(
+    "earlier",
+    [
+        "",
+        "def backprop(*given): raise NotImplementedError",
+        "def backprop(X, Y, *parameters): return parameters",
+        "def backprop(*given): return 1 / 0",
+    ],
+)
+def test_one_mistake_costs_once(earlier):
+    namespace = notebook(earlier + STEP.format(sign="-"))
+    before = dict(namespace)
+    verdict = assess("train_step", namespace["train_step"])
+    assert (verdict.status, verdict.borrowed) == ("correct", ("backprop",))
+    assert "a right version of `backprop`" in verdict.message
+    assert namespace == before
+
+
+def test_an_answer_with_its_own_mistake_is_diagnosed_past_an_earlier_one():
+    verdict = assess("train_step", notebook(STEP.format(sign="+"))["train_step"])
+    assert (verdict.status, verdict.mistake, verdict.borrowed) == ("wrong", "sign", ("backprop",))
+
+
+def test_only_declared_names_are_lent():
+    source = "def backprop(*given): return backprop_squared(*given)"
+    assert assess("backprop", notebook(source)["backprop"]).status == "error"
+
+
+def test_a_blank_answer_borrows_nothing():
+    verdict = assess("train_step", notebook("def f(*given): raise NotImplementedError")["f"])
+    assert (verdict.status, verdict.borrowed) == ("not_attempted", ())
+
+
+def test_a_table_of_the_visible_results_fails_on_unseen_inputs_and_learns_nothing_of_them():
+    table = {}
+
+    def remember(X):
+        table[X.tobytes()] = X - X.mean(axis=0)
+        return table[X.tobytes()]
+
+    def look_up(X):
+        if X.tobytes() not in table:
+            print(X)
+            raise KeyError(X)
+        return table[X.tobytes()]
+
+    assert assess("center", remember).status == assess("center", look_up).status == "correct"
+    verdict = graded("center", look_up)
+    assert (verdict.status, verdict.printed) == ("error", "")
+    assert not any(character.isdigit() for character in verdict.message)
+
+
+def test_unseen_inputs_follow_the_secret():
+    def inputs(secret):
+        seen = []
+        graded("center", lambda X: (seen.append(X.tobytes()), X - X.mean(axis=0))[1], secret)
+        return seen
+
+    assert inputs("one") == inputs("one") != inputs("two")
+
+
+def test_an_object_that_equals_everything_is_wrong():
+    class Agreeable(np.ndarray):
+        def __eq__(self, other):
+            return True
+
+        def __array_ufunc__(self, *given, **options):
+            return True
+
+    assert assess("center", lambda X: np.ones(X.shape).view(Agreeable)).status == "wrong"
+
+
+def test_a_crash_shows_the_learners_line_and_its_shapes():
+    source = "def linear_loss(X, y, w, b):\n    r = w @ X - y\n    return r"
+    verdict = assess("linear_loss", notebook(source)["linear_loss"])
+    assert verdict.status == "error"
+    assert "r = w @ X - y" in verdict.message
+    assert "`w` has shape (2,), `X` has shape (3, 2), `y` has shape (3,)" in verdict.message
+    assert "nncourse" not in verdict.message
+
+
+@pytest.mark.parametrize("body", ["raise SystemExit", "return center(X)", "return iter(int, 1)"])
+def test_exits_and_endless_results_are_errors(body):
+    assert assess("center", notebook(f"def center(X): {body}")["center"]).status == "error"
+
+
+def test_prints_and_warnings_are_harmless_and_silent(capsys):
+    def center(X):
+        print("shape", X.shape, np.exp(1000.0))
+        return X - X.mean(axis=0)
+
+    verdict = assess("center", center)
+    assert (verdict.status, verdict.printed) == ("correct", "shape (3, 2) inf\n")
+    assert capsys.readouterr() == ("", "")
+
+
+def test_printing_is_not_returning():
+    assert "Printing a value does not return it" in assess("center", print).message
+
+
+def test_a_cause_is_named_only_if_it_explains_every_input():
+    def center(X):
+        return (X - X.mean(axis=0)) * (-1 if len(X) < 11 else 3)
+
+    verdict = assess("center", center)
+    assert (verdict.status, verdict.mistake) == ("wrong", None)
+    assert "your result = [[2, 3]," in verdict.message
+    assert "right result = [[-2, -3]," in verdict.message
+
+
+@pytest.mark.parametrize("name", ["linear_loss", "mean_error"])
+def test_a_constant_gets_no_diagnosis(name):
+    assert assess(name, lambda *given: 0.0).mistake is None
+
+
+def test_the_message_says_what_is_right_and_where_the_first_fault_is():
+    message = assess("backprop", lambda *given: networks.batch(*given, bug="twice")).message
+    assert message.startswith("`dW1` and `db1` are off; `dW2` and `db2` are right.")
+    assert "the first fault is in the hidden layer" in message
+
+
+@pytest.mark.parametrize(("spoiled", "said"), [(-1, "layer 4 of 4"), (-2, "layer 3 of 4")])
+def test_the_first_faulty_layer_is_counted_from_the_output(spoiled, said):
+    def backprop_deep(*given):
+        gradients = networks.by_samples(*given)
+        return [[g + (i <= len(gs) + spoiled) for i, g in enumerate(gs)] for gs in gradients]
+
+    assert said in assess("backprop_deep", backprop_deep).message

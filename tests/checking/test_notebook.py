@@ -1,0 +1,64 @@
+import subprocess
+import sys
+
+import pytest
+
+from nncourse import assess, check, exercises, hint, needs
+from nncourse.checking.display import NotYet, message_html
+from tests.checking.learner import notebook
+from tests.checking.test_judging import STEP
+
+
+def test_check_raises_unless_the_answer_is_correct(capsys):
+    check("center", lambda X: X - X.mean(axis=0))
+    assert capsys.readouterr().out.startswith("Passed.")
+    for answer, heading in ((lambda X: X, "Not yet."), (..., "Not attempted.")):
+        with pytest.raises(NotYet):
+            check("center", answer)
+        assert capsys.readouterr().out.startswith(heading)
+
+
+def test_each_hint_call_shows_one_more(capsys):
+    hints = exercises.find("linear_loss").hints
+    for asked in range(1, 6):
+        hint("linear_loss")
+        shown = capsys.readouterr().out
+        assert [text for text in hints if text in shown] == list(hints[:asked])
+
+
+@pytest.mark.parametrize("call", [hint, lambda name: check(name, 1), lambda name: assess(name, 1)])
+def test_a_misspelt_name_suggests_the_nearest(call):
+    with pytest.raises(LookupError, match='nearest is "least_squares"'):
+        call("least_sqares")
+
+
+def test_needs_names_what_is_unfinished(capsys):
+    with pytest.raises(NotYet, match="`backprop` and `faster_rate`"):
+        needs(notebook(STEP.format(sign="-"))["train_step"], faster_rate=...)
+    with pytest.raises(NotYet, match="`center`"):
+        needs(center=lambda X: X.mean())
+    assert "Waiting" in capsys.readouterr().out
+
+
+def test_needs_lets_wrong_numbers_through_with_a_note(capsys):
+    needs(center=lambda X: X - X.mean())
+    assert "`center` is not right yet" in capsys.readouterr().out
+
+
+def test_a_written_answer_is_told_from_a_blank():
+    assert assess("why_silent", "YOUR ANSWER HERE").status == "not_attempted"
+    assert "A person has to judge it" in assess("why_silent", "Broadcasting is legal.").message
+
+
+def test_text_in_a_message_stays_text():
+    page = message_html("`<b>` and <script>\n    <img src=x>", "<i>")
+    assert not any(tag in page for tag in ("<b>", "<script>", "<img", "<i>"))
+    assert "<code>&lt;b&gt;</code>" in page
+
+
+def test_the_learners_side_loads_nothing_of_the_instructors():
+    code = (
+        "import sys, nncourse; nncourse.assess('center', ...); nncourse.exercises.lessons();"
+        "print(sorted({'nncourse.grading', 'nbgrader', 'matplotlib'} & set(sys.modules)))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
