@@ -37,7 +37,9 @@ def _form(node: ast.expr) -> tuple[str, int]:
         case ast.BinOp(left=left, op=ast.Mult() | ast.MatMult() as times, right=right):
             between = r"\cdot" if isinstance(times, ast.Mult) else r"\mathbin{@}"
             signed = isinstance(left, ast.UnaryOp)
-            first = typeset(left) if signed else _part(left, _PRODUCT)
+            # `*` and `@` do not associate with each other, so show which came first.
+            mixed = isinstance(left, ast.BinOp) and type(left.op) is not type(times)
+            first = typeset(left) if signed else _part(left, _FRACTION if mixed else _PRODUCT)
             return f"{first} {between} {_part(right, _FRACTION)}", _SUM if signed else _PRODUCT
         case ast.BinOp(left=left, op=ast.Div(), right=right):
             return rf"\dfrac{{{typeset(left)}}}{{{typeset(right)}}}", _FRACTION

@@ -195,7 +195,7 @@ MASK_MISTAKES = (
     Mistake(
         "keep-drop",
         "You keep the connections where the mask is 0. Here 1 keeps and 0 removes.",
-        lambda *arguments: backprop_masked(*arguments[:-1], 1 - arguments[-1]),
+        lambda *arguments: _masked(CROSS_ENTROPY, *arguments[:-1], 1 - arguments[-1]),
     ),
     *(replace(each, variant=partial(_masked, each.variant)) for each in CROSS_ENTROPY_MISTAKES),
 )
@@ -233,8 +233,8 @@ STEP_MISTAKES = (
 )
 
 
-def _output_first(*arguments: Array) -> tuple[list, list]:
-    dweights, dbiases = CROSS_ENTROPY.deep(*arguments)  # type: ignore[arg-type]
+def _output_first(X: Array, Y: Array, weights: list, biases: list) -> tuple[list, list]:
+    dweights, dbiases = CROSS_ENTROPY.deep(X, Y, weights, biases)
     return dweights[::-1], dbiases[::-1]
 
 

@@ -354,8 +354,8 @@ EXERCISES = (
         options=("sooner", "later", "never"),
         truth="never",
         explanation="Each step now jumps across the valley and lands higher on the far side, "
-        "where the slope is steeper, so the next jump is longer still. On these four points that "
-        "begins at a rate of about 0.24. Lesson 10 finds the limit for any data.",
+        "where the slope is steeper, so the next jump is longer still. Find the limit for these "
+        "four points below; lesson 10 finds it for any data.",
         hints=(
             "The gradient describes the ground only at the point where you stand.",
             "Picture a narrow valley, and a step that is longer than the valley is wide.",

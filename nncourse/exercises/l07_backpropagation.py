@@ -64,7 +64,7 @@ def _rates(rng: np.random.Generator) -> Iterator[tuple]:
         yield *arguments, lr
 
 
-def _depths(rng: np.random.Generator) -> Iterator[tuple]:
+def _depths(rng: np.random.Generator) -> Iterator[tuple | Edge]:
     X, Y, W1, b1, W2, b2 = next(two_layer_inputs(rng))
     yield X, Y, [W1, W2], [b1, b2]
     for N, sizes in ((5, (3, 6, 4)), (9, (4, 7, 5, 3)), (7, (6, 3, 5, 4, 5)), (4, (4, 4, 4, 4))):
@@ -251,7 +251,7 @@ EXERCISES = (
         mistakes=variants.REGRESSION_MISTAKES,
         hints=(
             "Differentiate ½(z − y)² with respect to z. You met the result in lesson 02.",
-            "Start from a copy of your `backprop`. Do the lines after `D2` care where it came from?",
+            "Start from a copy of your `backprop`. Do the later lines care where `D2` came from?",
         ),
     ),
     _network(

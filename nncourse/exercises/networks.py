@@ -1,4 +1,4 @@
-"""What the backpropagation exercises share: inputs, known mistakes, and finding the faulty layer."""
+"""What the backpropagation exercises share: inputs, mistakes, and finding the faulty layer."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence

@@ -62,7 +62,7 @@ def flow(backprop: Callable) -> Explorer:
     return Explorer(
         picture,
         update,
-        step=Integer("step", 1, 5, 4),
+        step=Integer("step", 1, 5, 1),
         target=Choice("true class", {"lower output": 1, "top output": 0}),
         bias=Slider("top hidden unit's bias", -8, 8, 0),
         weight=Slider("its weight to the lower output", -3, 3, -1, 0.1),

@@ -176,7 +176,7 @@ def _box(ax: Axes, place: Point, words: str, colour: str) -> None:
 
 def _arrow(ax: Axes, start: Point | np.ndarray, end: Point | np.ndarray, colour: str) -> None:
     look = {"arrowstyle": "-|>", "color": colour, "linewidth": 1.4}
-    ax.annotate("", tuple(end), tuple(start), arrowprops=look)
+    ax.annotate("", (end[0], end[1]), (start[0], start[1]), arrowprops=look)
 
 
 def _frame(ax: Axes, xlim: Point, ylim: Point) -> None:

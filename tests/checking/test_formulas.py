@@ -92,6 +92,7 @@ def test_formulas_are_diagnosed(text, kind):
         ("-a^2", "-{a}^{2}"),
         ("(-a)^2", r"{\left(-a\right)}^{2}"),
         ("a-(a-W2)", r"a - \left(a - W_{2}\right)"),
+        ("a*a@W2", r"\left(a \cdot a\right) \mathbin{@} W_{2}"),
         ("λ*W2.T", r"\lambda \cdot {W_{2}}^\top"),
     ],
 )
