@@ -16,10 +16,10 @@ TEST_CELL = "<test"  # how the file name of an instructor's cell begins
 
 
 class Inert:
-    """Takes any call, attribute, index, sum or unpacking. It is false and equals nothing else."""
+    """Takes any call, attribute, index, sum, comparison or unpacking, and is false."""
 
     given: ClassVar[dict[str, Any]] = {}  # the names in the course's package that do work
-    judging: ClassVar[bool] = False  # then it may not pass for numbers
+    judging: ClassVar[bool] = False  # then it may not pass for a number or a truth value
 
     def __init__(self, path: str) -> None:
         self._path = path
@@ -50,9 +50,13 @@ class Inert:
         return iter([self] * (count if dis.opname[operation] == "UNPACK_SEQUENCE" else 0))
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:
-        if self.judging:
-            raise self.refusal()
-        return np.zeros((1, 1), dtype)
+        return self._unless_judging(np.zeros((1, 1), dtype))
+
+    def __float__(self) -> float:
+        return self._unless_judging(np.nan)
+
+    def __bool__(self) -> bool:
+        return self._is_course() and self._unless_judging(False)
 
     def __repr__(self) -> str:
         return f"<{self._path}, left out here>"
@@ -62,6 +66,11 @@ class Inert:
 
     def refusal(self) -> RuntimeError:
         return RuntimeError(f"{self._path} cannot be used when answers are graded")
+
+    def _unless_judging(self, value: Any) -> Any:
+        if self.judging:
+            raise self.refusal()
+        return value
 
     def _is_course(self) -> bool:
         return self._path.startswith("nncourse")
@@ -82,13 +91,14 @@ def _always(value: Any) -> Any:
 
 
 _ARITHMETIC = "add sub mul matmul truediv floordiv mod pow and or xor"
-_OTHERS = "neg pos abs invert round lt le gt ge getitem setitem enter array_ufunc array_function"
-_CONSTANTS = {"len": 0, "index": 1, "float": np.nan, "exit": False, "instancecheck": False}
+_COMPARISONS = "eq ne lt le gt ge"
+_OTHERS = "neg pos abs invert round getitem setitem enter array_ufunc array_function"
+_CONSTANTS = {"len": 0, "index": 1, "exit": False, "instancecheck": False, "mro_entries": ()}
 for _name in _ARITHMETIC.split():
     setattr(Inert, f"__r{_name}__", _itself)
-for _name in f"{_ARITHMETIC} {_OTHERS}".split():
+for _name in f"{_ARITHMETIC} {_COMPARISONS} {_OTHERS}".split():
     setattr(Inert, f"__{_name}__", _itself)
-for _name, _value in {**_CONSTANTS, "mro_entries": ()}.items():
+for _name, _value in _CONSTANTS.items():
     setattr(Inert, f"__{_name}__", _always(_value))
 
 

@@ -32,7 +32,7 @@ class Functions(Protocol):
 
 
 def encode(value: Any, functions: Functions, limits: Limits) -> bytes:
-    """The sizes, the JSON and the arrays. Raises `ValueError` or `TypeError` for what cannot cross."""
+    """Sizes, JSON and arrays. Raises `ValueError` or `TypeError` for what cannot cross."""
     arrays: list[np.ndarray] = []
 
     def tagged(value: Any, depth: int) -> Any:

@@ -11,6 +11,7 @@ HARMLESS = [
     "import nncourse.plots.regression as plots\nplots.line(1).axes[0].set(title='')",
     "from nncourse import data\n(X, y), (a, *b, c) = data.split()\nX[:, 0] = -X.mean() / 2 ** y",
     "import numpy as np, nncourse\nX = nncourse.X\nnp.c_[np.ones(3) @ X].T, np.std(X), f'{X:.2f}'",
+    "from nncourse.data import X, y\nprint((y == 1).sum(), X[y != 0], {X: 1}, float(y) or y)",
     "import matplotlib.pyplot as plt\nfig, (a, b) = plt.subplots(1, 2)\nfor ax in a.flat: pass",
     "import matplotlib as mpl\nmpl.rcParams['a'] = 1\nwith mpl.rc_context(): display(1)",
     "from IPython.display import Markdown\nclass Mine(Markdown): pass",
@@ -98,6 +99,8 @@ def test_an_instructors_cell_reports_what_nbgrader_scores(server):
         "assert np.allclose(f(1), 2)",
         "assert abs(f(1) - 2) < 1e-9",
         "np.testing.assert_allclose(f(1), 0)",
+        "if f(1) != 2: raise ValueError",
+        "if float(f(1)) > 2: raise ValueError",
     ],
 )
 def test_a_stand_in_passes_no_test(roomy_server, test):

@@ -18,11 +18,16 @@ from tests.remote.helper import needs_confinement
 
 ROOT = Path(__file__).parents[2]
 NOBODY = 65534
-LIBC = "import ctypes, fcntl, os, resource, socket, subprocess, threading\n"
+PRELUDE = """
+import ctypes, fcntl, os, resource, socket, threading
+def libc(name, *arguments):  # for calls that some builds of Python leave out
+    if ctypes.CDLL(None, use_errno=True)[name](*arguments) < 0:
+        raise OSError(ctypes.get_errno(), name)
+"""
 
 
 def error_of(server, source):
-    error = server.run([Cell(LIBC + source)]).results[0].error
+    error = server.run([Cell(PRELUDE + source)]).results[0].error
     return error and error.name
 
 
@@ -76,7 +81,7 @@ def test_without_confinement_the_same_file_can_be_read(tmp_path):
     "attempt",
     [
         "os.kill(pid, 9)",
-        "os.pidfd_open(pid)",
+        "libc('sigqueue', pid, 9, 0)",
         "fcntl.fcntl(0, fcntl.F_SETOWN, pid)",
         "resource.prlimit(pid, resource.RLIMIT_CPU, (0, 0))",
         "os.setpriority(os.PRIO_PROCESS, pid, 19)",
@@ -85,7 +90,7 @@ def test_without_confinement_the_same_file_can_be_read(tmp_path):
         "os.readlink(f'/proc/{pid}/cwd')",
         "os.fork() or os._exit(0)",
         "os.execv('/bin/true', ['true'])",
-        "os.memfd_create('uncounted')",
+        "libc('memfd_create', b'uncounted', 0)",
     ],
 )
 def test_other_processes_are_out_of_reach(server, bystander, attempt):
