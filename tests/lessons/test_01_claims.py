@@ -1,0 +1,92 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from nncourse.explorers import discriminants as explore
+from tests.lessons.running import solved
+
+
+@pytest.fixture
+def lesson():
+    return solved("01_linear_discriminants")
+
+
+def mistakes(lesson, predict):
+    return np.sum(predict(lesson.bills) != lesson.species)
+
+
+def gaussian(lesson, priors):
+    return lesson.gaussian_weights(lesson.class_means, lesson.shared_variance, np.array(priors))
+
+
+def pieces(planes):
+    """A point in each piece that three lines cut the plane into, and the central one."""
+    corners = np.array(
+        [
+            np.linalg.solve(planes[:2, pair].T, -planes[2, pair])
+            for pair in combinations(range(3), 2)
+        ]
+    )
+    centre = corners.mean(axis=0)
+    return centre + np.vstack([2 * (corners - centre), centre - corners]), centre[None]
+
+
+def test_the_drawn_plane_is_the_one_in_the_text(lesson):
+    assert lesson.signed_distance(np.array([lesson.p, lesson.q]), lesson.normal, -4) == approx(0)
+
+
+def test_a_plane_within_reach_of_the_sliders_separates_the_gentoos(lesson):
+    explorer = explore.move_the_plane(lesson.signed_distance, lesson.bills, lesson.species)
+    assert "Mistakes: 4 of" in explorer.update(angle=-60, length=1, b=-0.55)
+
+
+def test_gaussian_scores_are_the_log_posteriors_up_to_a_shared_term(lesson):
+    squares = np.sum((lesson.bills[:, None] - lesson.class_means) ** 2, axis=2)
+    joint = np.exp(-squares / (2 * lesson.shared_variance)) * lesson.class_priors
+    gap = lesson.linear_scores(lesson.bills, *gaussian(lesson, lesson.class_priors)) - np.log(joint)
+    assert np.ptp(gap, axis=1) == approx(0, abs=1e-9)
+
+
+def test_the_gaussian_classifier_is_no_better_than_the_guess(lesson):
+    W, b = gaussian(lesson, lesson.class_priors)
+    wrong = mistakes(lesson, lambda X: lesson.classify(lesson.linear_scores(X, W, b)))
+    assert mistakes(lesson, lesson.by_guess) <= wrong == 22
+    assert lesson.class_priors[1] == approx(1 / 5, abs=0.005)
+    for k in range(3):
+        assert np.corrcoef(lesson.bills[lesson.species == k].T)[0, 1] > 0.35  # tilted ovals
+
+
+def test_the_chinstraps_prior_slides_only_their_own_borders(lesson):
+    (W, b), (W_rare, b_rare) = (
+        gaussian(lesson, [0.4, 0.2, 0.4]),
+        gaussian(lesson, [0.05, 0.9, 0.05]),
+    )
+    assert W == approx(W_rare)
+    assert b[0] - b[2] == approx(b_rare[0] - b_rare[2])
+    assert b[1] - b[0] < b_rare[1] - b_rare[0]
+
+
+def test_one_against_all_leaves_three_wedges_and_a_triangle_unclear(lesson):
+    points = np.vstack(pieces(lesson.against_all))
+    says_yes = np.c_[points, np.ones(7)] @ lesson.against_all >= 0
+    assert len(np.unique(says_yes, axis=0)) == 7
+    assert says_yes.sum(axis=1).tolist() == [2, 2, 2, 1, 1, 1, 0]
+    assert np.sum(lesson.by_claim(points) < 0) == lesson.unclear_pieces
+
+
+def test_one_against_one_leaves_a_triangle_at_the_lower_left(lesson):
+    outer, centre = pieces(lesson.against_one)
+    assert lesson.by_vote(centre) == -1
+    assert (lesson.by_vote(outer) >= 0).all()
+    assert (centre < -1).all()
+    assert mistakes(lesson, lesson.by_vote) == 8
+
+
+def test_the_top_score_suffers_from_the_chinstraps_line(lesson):
+    assert mistakes(lesson, lesson.by_top_score) == 24
+    says_yes = np.c_[lesson.bills, np.ones(342)] @ lesson.against_all >= 0
+    adelie, chinstrap, gentoo = np.sum(says_yes != np.eye(3)[lesson.species], axis=0)
+    assert chinstrap > 5 * max(adelie, gentoo)
+    assert np.linalg.norm(lesson.candidates[:2], axis=0) == approx(np.ones(60 * 41))
