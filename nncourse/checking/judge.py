@@ -16,7 +16,11 @@ VISIBLE_SEED = 0
 
 
 class Judge:
-    """Judges one learner's answers to one lesson. With a secret, on unseen inputs as well."""
+    """Judges one learner's answers to one lesson: with a secret, on the unseen inputs.
+
+    Grade with no secret first, and for the whole lesson. An answer could keep the unseen inputs,
+    and print them during a later call whose output is reported.
+    """
 
     def __init__(self, exercises: Iterable[Exercise], secret: str | bytes | None = None) -> None:
         self._exercises = {exercise.name: exercise for exercise in exercises}
@@ -59,12 +63,10 @@ class Judge:
 
     def _examine(self, exercise: Exercise, answer: Answer, stand_ins: StandIns) -> Verdict:
         attempt = Attempt(exercise, answer, stand_ins)
-        visible = replace(_conclude(attempt, VISIBLE_SEED), printed=attempt.printed)
-        if visible.status != "correct" or self._secret is None or not exercise.draws_inputs:
-            return visible
+        if self._secret is None or not exercise.draws_inputs:
+            return replace(_conclude(attempt, VISIBLE_SEED), printed=attempt.printed)
         seed = int.from_bytes(hmac.digest(self._secret, exercise.name.encode(), "sha256"))
-        unseen = _conclude(attempt, seed)
-        return visible if unseen.status == "correct" else _without_inputs(unseen)
+        return _without_inputs(_conclude(attempt, seed))
 
 
 def _conclude(attempt: Attempt, seed: int) -> Verdict:
@@ -77,6 +79,8 @@ def _conclude(attempt: Attempt, seed: int) -> Verdict:
 
 def _without_inputs(verdict: Verdict) -> Verdict:
     """Drop the whole message: even the text of an error could carry the unseen inputs."""
+    if verdict.status == "correct":
+        return Verdict("correct", message="It passes on the grading inputs.")
     message = "It passes on the inputs that `check` uses, but not on others of the same kind"
     reason = f": {MISTAKES[verdict.mistake]}." if verdict.mistake else "."
     status = "wrong" if verdict.status == "not_attempted" else verdict.status

@@ -13,7 +13,7 @@ from nncourse.checking.judge import Judge
 from nncourse.checking.kinds import Code, Derive, Explain, Predict, Property, Value
 from tests.lessons.running import solved
 
-SECRETS = [f"secret {number}" for number in range(8)]
+SECRETS = [None, *(f"secret {number}" for number in range(8))]
 
 
 def each(*kinds):
@@ -43,7 +43,7 @@ def test_right_answers_pass_for_any_secret(exercise):
     assert len(others) >= 2
     lesson = exercises.lesson_of(exercise.name)
     for answer in [solution(exercise), *others]:
-        for secret in SECRETS[:1] if exercise.cpu_budget else SECRETS:
+        for secret in SECRETS[:2] if exercise.cpu_budget else SECRETS:
             judge = Judge(lesson.exercises, secret)
             verdict = judge.verdict(exercise, LocalAnswer.of(exercise.name, answer))
             assert (verdict.status, verdict.borrowed) == ("correct", ()), verdict.message
