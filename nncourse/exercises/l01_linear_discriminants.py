@@ -287,7 +287,7 @@ EXERCISES = (
             ),
             Mistake(
                 "wrong-variable",
-                "Your length counts the bias as one of the weights. The normal vector is `w` alone.",
+                "Your length counts the bias as a weight. The normal vector is `w` alone.",
                 lambda X, w, b: (X @ w + b) / norm(np.append(w, b)),
             ),
             Mistake(

@@ -59,13 +59,13 @@ def test_the_gaussian_classifier_is_no_better_than_the_guess(lesson):
 
 
 def test_the_chinstraps_prior_slides_only_their_own_borders(lesson):
-    (W, b), (W_rare, b_rare) = (
+    (W, b), (W_common, b_common) = (
         gaussian(lesson, [0.4, 0.2, 0.4]),
         gaussian(lesson, [0.05, 0.9, 0.05]),
     )
-    assert W == approx(W_rare)
-    assert b[0] - b[2] == approx(b_rare[0] - b_rare[2])
-    assert b[1] - b[0] < b_rare[1] - b_rare[0]
+    np.testing.assert_allclose(W, W_common)
+    assert b[0] - b[2] == approx(b_common[0] - b_common[2])
+    assert b[1] - b[0] < b_common[1] - b_common[0]
 
 
 def test_one_against_all_leaves_three_wedges_and_a_triangle_unclear(lesson):
