@@ -1,0 +1,1 @@
+"""The one mechanism behind every explorer: controls, quick redrawing, and the widgets."""

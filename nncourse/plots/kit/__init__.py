@@ -1,0 +1,1 @@
+"""The style, the picture, and the pieces of figures that many lessons share."""
