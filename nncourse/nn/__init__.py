@@ -40,6 +40,7 @@ from nncourse.nn.losses import (
     cross_entropy,
     one_hot,
     softmax,
+    softmax_gradient,
     softmax_jacobian,
     squared_error,
 )
@@ -118,6 +119,7 @@ __all__ = [
     "sigmoid_slope",
     "soft_threshold",
     "softmax",
+    "softmax_gradient",
     "softmax_jacobian",
     "softplus",
     "softplus_slope",

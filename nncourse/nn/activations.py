@@ -17,7 +17,7 @@ def identity_slope(z: np.ndarray) -> np.ndarray:
 def step(z: np.ndarray) -> np.ndarray:
     """1 where z > 0, otherwise 0."""
     z = np.asarray(z)
-    return (z > 0).astype(z.dtype if z.dtype.kind == "f" else float)
+    return (z > 0.0).astype(z.dtype if z.dtype.kind == "f" else float)
 
 
 def step_slope(z: np.ndarray) -> np.ndarray:

@@ -28,8 +28,8 @@ def unflatten(vector: np.ndarray, sizes: Sequence[int]) -> tuple[Arrays, Arrays]
 
 
 @lru_cache(maxsize=32)
-def ones(n: int, dtype: np.dtype) -> np.ndarray:
+def ones(shape: int | tuple[int, int], dtype: np.dtype) -> np.ndarray:
     """A dot product with this is a sum, in a fraction of the time that np.sum takes to start."""
-    vector = np.ones(n, dtype)
-    vector.flags.writeable = False
-    return vector
+    array = np.ones(shape, dtype)
+    array.flags.writeable = False
+    return array

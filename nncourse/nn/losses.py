@@ -46,6 +46,14 @@ def binary_cross_entropy(p: np.ndarray, y: np.ndarray) -> float:
     return cross_entropy(p, y) + cross_entropy(1 - p, 1 - y)
 
 
+def softmax_gradient(
+    X: np.ndarray, Y: np.ndarray, W: np.ndarray, b: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """(dW, db): the gradient of cross_entropy(softmax(X @ W + b), Y)."""
+    D = softmax(X @ W + b) - Y
+    return X.T @ D / len(X), D.mean(axis=0)
+
+
 class Head(NamedTuple):
     """An output function with a loss. Z is the last layer's net input, Y the targets: (N, C)."""
 
@@ -71,7 +79,8 @@ def _softmax_delta(Z: np.ndarray, Y: np.ndarray) -> np.ndarray:
     if size.item(size.argmax()) > 60:  # exp overflows float32 near 88
         return softmax(Z) - Y
     P = np.exp(Z)
-    P /= P.dot(ones(P.shape[1], P.dtype))[:, None]
+    classes = P.shape[1]
+    P /= P.dot(ones((classes, classes), P.dtype))  # each row's sum, repeated along the row
     P -= Y
     return P
 

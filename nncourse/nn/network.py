@@ -56,7 +56,8 @@ class Network:
     ) -> None:
         if np.ndim(sizes) != 1 or len(sizes) < 2:
             raise CourseError(
-                f"sizes must list the inputs, any hidden layers and the outputs, such as [2, 8, 3]; not {sizes!r}."
+                "sizes must list the inputs, any hidden layers and the outputs, "
+                f"such as [2, 8, 3]; not {sizes!r}."
             )
         self.sizes = tuple(whole_number("Each size", units) for units in sizes)
         self.dtype = np.dtype(dtype)

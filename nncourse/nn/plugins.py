@@ -8,6 +8,7 @@ import numpy as np
 
 from nncourse.errors import CourseError
 from nncourse.nn.arguments import amount, choose, shaped
+from nncourse.nn.arrays import Arrays
 from nncourse.nn.network import Network
 from nncourse.nn.steps import STEPS
 
@@ -23,15 +24,18 @@ class Optimizer:
         self.step = step if callable(step) else choose("optimizer", step, STEPS)
         self.name = getattr(self.step, "__name__", "The update step")
         names = list(signature(self.step).parameters)
-        if "grad" not in names[1:] or "lr" not in names:
-            raise CourseError(
-                f"{self.name} must take the weights first, and have parameters named grad and lr."
-            )
-        self.memories = names.index("grad") - 1
-        self._wants_t = "t" in names
         self._is_ours = self.step in STEPS.values()
+        self._wants_t = "t" in names
+        middle = ["grad", "t", "lr"] if self._wants_t else ["grad", "lr"]
+        start = names.index("grad") if "grad" in names else 0
+        if start == 0 or names[start : start + len(middle)] != middle:
+            raise CourseError(
+                f"The parameters of {self.name} must be w, any memory, {', '.join(middle)} and "
+                "any settings, in that order."
+            )
+        self.memories = start - 1
 
-        wanted = [name for name in names[self.memories + 2 :] if name not in ("t", "lr")]
+        wanted = names[start + len(middle) :]
         if unknown := settings.keys() - wanted:
             raise CourseError(
                 f"{self.name} has no setting {min(unknown)}; its settings are {wanted}."
@@ -41,25 +45,22 @@ class Optimizer:
         known |= {name: amount(name, value) for name, value in settings.items()}
         if missing := [name for name in wanted if name not in known]:
             raise CourseError(
-                f"{self.name} needs a value for {missing[0]}: pass Optimizer({self.name}, {missing[0]}=...)."
+                f"{self.name} needs a value for {missing[0]}: "
+                f"pass Optimizer({self.name}, {missing[0]}=...)."
             )
         self.settings = {name: known[name] for name in wanted}
 
-    def update(
-        self, w: np.ndarray, memory: list[np.ndarray], grad: np.ndarray, t: int, lr: float
-    ) -> list[np.ndarray]:
+    def update(self, w: np.ndarray, memory: Arrays, grad: np.ndarray, t: int, lr: float) -> Arrays:
         """Change w in place, and return the new memory."""
-        if self._wants_t:
-            results = self.step(w, *memory, grad, t=t, lr=lr, **self.settings)
-        else:
-            results = self.step(w, *memory, grad, lr=lr, **self.settings)
+        t_and_lr = (t, lr) if self._wants_t else (lr,)
+        results = self.step(w, *memory, grad, *t_and_lr, *self.settings.values())
         if not memory:
             results = (results,)
         if not self._is_ours:
             results = _results(self.name, results, 1 + len(memory))
             results = [shaped(f"Each result of {self.name}", r, w.shape).copy() for r in results]
-        w[:], *memory = results
-        return memory
+        w[...] = results[0]
+        return results[1:]
 
 
 def own_gradient(function: Callable[..., Any], network: Network) -> Callable[..., np.ndarray]:

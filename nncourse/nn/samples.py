@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from nncourse.errors import CourseError
@@ -29,8 +31,9 @@ def minibatches(n: int, size: int, rng: np.random.Generator | None) -> list[np.n
     return [order[start : start + size] for start in range(0, n, size)]
 
 
-def checked_order(batches: list[np.ndarray], n: int) -> np.ndarray:
-    """An epoch's batches end to end. They may come from a learner's own `minibatches`."""
+def checked_batches(dealt: Iterable[np.ndarray], n: int) -> tuple[list[np.ndarray], np.ndarray]:
+    """An epoch's batches, apart and end to end. They may come from a learner's `minibatches`."""
+    batches = list(dealt) if isinstance(dealt, Iterable) else []
     try:
         order = np.concatenate(batches)
     except ValueError:
@@ -39,7 +42,7 @@ def checked_order(batches: list[np.ndarray], n: int) -> np.ndarray:
         raise CourseError("Each batch must be a vector of one or more whole-number indices.")
     if order.min() < 0 or order.max() >= n:
         raise CourseError(f"A batch holds an index outside 0 to {n - 1}.")
-    return order
+    return batches, order
 
 
 def as_inputs(X: np.ndarray, inputs: int, dtype: np.dtype) -> np.ndarray:

@@ -31,7 +31,7 @@ def rmsprop_step(
     w: Array, s: Array, grad: Array, lr: float, rho: float = 0.9, eps: float = 1e-8
 ) -> tuple[Array, Array]:
     """s is the running mean of the squared gradient. eps is added after the root."""
-    s = _running_mean(s, grad**2, rho)
+    s = _running_mean(s, grad * grad, rho)
     return w - lr * grad / (np.sqrt(s) + eps), s
 
 
@@ -39,9 +39,9 @@ def adadelta_step(
     w: Array, s: Array, u: Array, grad: Array, lr: float, rho: float = 0.9, eps: float = 1e-6
 ) -> tuple[Array, Array, Array]:
     """u is the running mean of the squared change. eps is inside both roots; lr is usually 1."""
-    s = _running_mean(s, grad**2, rho)
+    s = _running_mean(s, grad * grad, rho)
     change = np.sqrt((u + eps) / (s + eps)) * grad
-    return w - lr * change, s, _running_mean(u, change**2, rho)
+    return w - lr * change, s, _running_mean(u, change * change, rho)
 
 
 def adam_step(
@@ -56,7 +56,7 @@ def adam_step(
     eps: float = 1e-8,
 ) -> tuple[Array, Array, Array]:
     """m and v are the running means of the gradient and of its square."""
-    m, v = _running_mean(m, grad, beta1), _running_mean(v, grad**2, beta2)
+    m, v = _running_mean(m, grad, beta1), _running_mean(v, grad * grad, beta2)
     return w - _adam_change(m, v, t, lr, beta1, beta2, eps), m, v
 
 
@@ -73,7 +73,7 @@ def amsgrad_step(
     eps: float = 1e-8,
 ) -> tuple[Array, Array, Array, Array]:
     """Adam with v_max, the largest v so far, in place of v. Bias is corrected after the maximum."""
-    m, v = _running_mean(m, grad, beta1), _running_mean(v, grad**2, beta2)
+    m, v = _running_mean(m, grad, beta1), _running_mean(v, grad * grad, beta2)
     v_max = np.maximum(v_max, v)
     return w - _adam_change(m, v_max, t, lr, beta1, beta2, eps), m, v, v_max
 
@@ -86,7 +86,7 @@ def _adam_change(
     m: Array, v: Array, t: int, lr: float, beta1: float, beta2: float, eps: float
 ) -> Array:
     """The means start at zero, so at first they are too small by the factor 1 - beta**t."""
-    return lr / (1 - beta1**t) * m / (np.sqrt(v / (1 - beta2**t)) + eps)
+    return lr / (1 - beta1**t) * m / (np.sqrt(v * (1 / (1 - beta2**t))) + eps)
 
 
 STEPS: dict[str, Callable[..., Any]] = {

@@ -11,13 +11,13 @@ import numpy as np
 
 from nncourse.errors import CourseError
 from nncourse.nn.arguments import amount, choose, whole_number
-from nncourse.nn.arrays import unflatten
+from nncourse.nn.arrays import Arrays, unflatten
 from nncourse.nn.backpropagation import backward_pass, forward_pass, sum_gradients
 from nncourse.nn.history import History, with_progress
 from nncourse.nn.network import Network
 from nncourse.nn.plugins import Optimizer, own_gradient
 from nncourse.nn.regularizers import dropout_mask, l1_penalty, l2_penalty, soft_threshold
-from nncourse.nn.samples import as_sample_weights, checked_order
+from nncourse.nn.samples import as_sample_weights, checked_batches
 from nncourse.nn.settings import Settings
 
 BLOW_UP = 1e6  # a loss this many times the starting loss (or 1, if that is larger) has diverged
@@ -66,7 +66,10 @@ class Trainer(Settings):
         self._dweights, self._dbiases = unflatten(self._grad, network.sizes)
         self._penalized = slice(sum(W.size for W in self._weights))  # all but the biases
         self._step_in_use: object = None
+        self._memory: Arrays = ()
+        self._t = 0
         self._first = network.copy()
+        self._last_sound = self._first.parameters
         self._best: np.ndarray | None = None
         self._best_loss = math.inf
         self._read_settings()
@@ -82,11 +85,12 @@ class Trainer(Settings):
                 lr = amount("lr", self.lr(history.epochs) if callable(self.lr) else self.lr)
                 before = parameters.copy()
                 loss = self._epoch(lr)
-                if self._is_sound(loss):
-                    self._record(loss, lr)
-                    history.stopped, history.reason = self.reason_to_stop(history)
-                else:
-                    self._give_up(loss, lr, before)
+                if sign := self._sign_of_divergence(loss):
+                    self._give_up(sign, lr)
+                    break
+                self._last_sound = before  # the loss says nothing yet about the newest weights
+                self._record(loss, lr)
+                history.stopped, history.reason = self.reason_to_stop(history)
                 if history.stopped:
                     break
         if history.stopped == "patience":
@@ -103,8 +107,8 @@ class Trainer(Settings):
         X, Y, costs = self._X, self._Y, self._costs
         if self.batch_size is None:
             return self.network.mean_loss(self._step(X, Y, costs, lr), Y, costs)
-        batches = list(self.batches(len(X), self.batch_size, self._rng if self.shuffle else None))
-        order = checked_order(batches, len(X))
+        dealt = self.batches(len(X), self.batch_size, self._rng if self.shuffle else None)
+        batches, order = checked_batches(dealt, len(X))
         Z = [
             self._step(X.take(rows, 0), Y.take(rows, 0), None if costs is None else costs[rows], lr)
             for rows in batches
@@ -183,25 +187,24 @@ class Trainer(Settings):
             self._best, self._best_loss = net.parameters.copy(), validation_loss
             history.best_epoch = history.epochs
 
-    def _is_sound(self, loss: float) -> bool:
+    def _sign_of_divergence(self, loss: float) -> str | None:
         # A huge loss is no fault if the targets are huge, so compare it with that at the start.
-        in_bounds = loss < BLOW_UP or loss < BLOW_UP * self._starting_loss
-        return in_bounds and bool(np.isfinite(self.network.parameters).all())
+        if not (loss < BLOW_UP or loss < BLOW_UP * self._starting_loss):
+            return f"the loss reached {loss:.3g}"
+        w = self.network.parameters
+        return None if math.isfinite(w.dot(w)) else "the weights overflowed or became NaN"
 
     @cached_property
     def _starting_loss(self) -> float:
         return self._first.measure(self._X, self._Y, self._costs)[0]
 
-    def _give_up(self, loss: float, lr: float, before: np.ndarray) -> None:
-        sign = "the weights were no longer finite"
-        if np.isfinite(self.network.parameters).all():
-            sign = f"the loss reached {loss:.3g}"
-        self.network.parameters[:] = before
+    def _give_up(self, sign: str, lr: float) -> None:
+        self.network.parameters[:] = self._last_sound
         self._forget()
         self.history.stopped = "diverged"
         self.history.reason = (
-            f"Training diverged in epoch {self.history.epochs + 1}: {sign}. The network has the "
-            f"weights from before that epoch. Try a rate below {lr:g}, or standardize the inputs."
+            f"Training diverged in epoch {self.history.epochs + 1}: {sign}. The network is back "
+            f"at its last usable weights. Try a rate below {lr:g}, or standardize the inputs."
         )
         if not self.quiet:
             print(self.history.reason)
@@ -214,7 +217,8 @@ class Trainer(Settings):
         if self.gradient is not None:
             if self.dropout or self._costs is not None:
                 raise CourseError(
-                    "Your own gradient function is given no dropout masks or sample weights, so it cannot be combined with either."
+                    "Your own gradient function is given no dropout masks or sample weights, "
+                    "so it cannot be combined with either."
                 )
             self._own_gradient = own_gradient(self.gradient, self.network)
         chosen = self.optimizer

@@ -1,0 +1,246 @@
+import copy
+
+import numpy as np
+import pytest
+
+from nncourse import data, nn
+from nncourse.errors import CourseError
+from nncourse.nn import history as history_module
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+X, y = data.moons(60, classes=3)
+LINE = np.array([[1.0], [2], [3], [4]]), np.array([1.5, 1.8, 2.6, 3.3])
+
+
+def line():
+    return nn.Network([1, 1], output="identity", init="zeros")
+
+
+def trained(sizes=(2, 4, 3), labels=y, **options):
+    net = nn.Network(sizes)
+    nn.train(net, X, labels, 3, **{"batch_size": 16} | options)
+    return net.parameters
+
+
+@pytest.mark.parametrize("outputs", [1, 2])
+@pytest.mark.parametrize("output", ["sigmoid", "tanh", None])
+def test_learns_xor(output, outputs):
+    inputs, labels = data.xor_table()
+    net = nn.Network([2, 8, outputs], output=output)
+    assert net.error(inputs, labels) > 0
+    nn.train(net, inputs, labels, 200, lr=0.05, optimizer="adam")
+    assert net.classify(inputs).tolist() == labels.tolist()
+    assert net.accuracy(inputs, labels) == 1
+
+
+@pytest.mark.parametrize("rule", ["min_change", "min_gradient"])
+def test_thresholds_stop_at_the_least_squares_line(rule):
+    net = line()
+    history = nn.train(
+        net, *LINE, 5000, lr=0.2, **{rule: 1e-6 if rule == "min_gradient" else 1e-13}
+    )
+    assert history.stopped == rule
+    assert net.parameters == pytest.approx([0.62, 0.75], abs=1e-4)
+    assert net.predict(LINE[0]).shape == (4,)
+
+
+def test_l1_gives_exact_zeros_and_its_gradient_norm_vanishes():
+    net = line()
+    history = nn.train(net, *LINE, 5000, lr=0.2, l1=1.0, min_gradient=1e-8)
+    assert history.stopped == "min_gradient"
+    assert net.parameters.tolist() == [0, pytest.approx(2.3)]
+
+
+@pytest.mark.parametrize("epochs", [25, 500])
+def test_early_stopping_restores_the_best_weights(epochs):
+    net, validation = nn.Network([2, 30, 3], "relu"), data.moons(60, classes=3, seed=1)
+    noisy = data.corrupt_labels(y, 0.4, 3)
+    history = nn.train(
+        net, X, noisy, epochs, lr=0.2, optimizer="adam", validation=validation, patience=30
+    )
+    assert history.best_epoch == np.argmin(history.validation_loss) + 1 < history.epochs
+    assert history.epochs == min(epochs, history.best_epoch + 30)
+    assert net.loss(*validation) == min(history.validation_loss)
+    assert net.error(X, noisy) == history.train_error[history.best_epoch - 1]
+
+
+def test_own_stopping_rule_and_schedule():
+    history = nn.train(line(), *LINE, lr=lambda t: 0.1 / 2**t, stop=lambda h: h.epochs == 3)
+    assert (history.stopped, history.lr) == ("stop", [0.1, 0.05, 0.025])
+
+
+def test_the_loss_of_an_epoch_weighs_every_sample_once():
+    net, costs = nn.Network([2, 4, 3]), np.linspace(0, 2, len(X))
+    history = nn.train(net, X, y, 1, lr=0, batch_size=7, sample_weights=costs)
+    assert history.loss == pytest.approx([net.loss(X, y, costs)])
+
+
+def test_runs_are_seeded_and_resume_exactly():
+    options = {"optimizer": "adam", "dropout": 0.3, "batch_size": 16}
+    trainer = nn.Trainer(nn.Network([2, 4, 3]), X, y, **options)
+    trainer.run(1)
+    trainer.run(2)
+    assert np.array_equal(trainer.network.parameters, trained(**options))
+    assert not np.array_equal(trainer.network.parameters, trained(**options, seed=1))
+
+
+def test_settings_change_between_runs():
+    net = nn.Network([2, 4, 3])
+    trainer = nn.Trainer(net, X, y, optimizer="adam")
+    trainer.run(2)
+    fresh = copy.deepcopy(net)
+    trainer.optimizer, trainer.lr, trainer.l2 = "rmsprop", 0.01, 0.1
+    assert trainer.run(2).epochs == 4
+    nn.train(fresh, X, y, 2, optimizer="rmsprop", lr=0.01, l2=0.1)
+    assert np.array_equal(net.parameters, fresh.parameters)
+
+
+@pytest.mark.parametrize("optimizer", nn.STEPS)
+def test_float32_stays_float32_and_missing_connections_stay_missing(optimizer):
+    mask = np.eye(4, 3)
+    net = nn.Network([2, 4, 3], masks=[None, mask], dtype=np.float32)
+    history = nn.train(
+        net, X, y, 10, lr=np.float64(0.05), optimizer=optimizer, dropout=0.01, l2=0.01
+    )
+    assert net.loss(X, y) < history.loss[0]
+    assert net.predict(X).dtype == np.float32
+    assert np.array_equal(net.weights[1] != 0, mask)
+
+
+@pytest.mark.parametrize(("lr", "batch_size"), [(0.3, None), (1e200, 1), (1e308, None)])
+def test_divergence_is_reported_and_can_be_recovered_from(lr, batch_size, capsys):
+    trainer = nn.Trainer(line(), *LINE, lr=lr, batch_size=batch_size)
+    history = trainer.run(1000)
+    assert history.diverged
+    assert f"diverged in epoch {history.epochs + 1}" in capsys.readouterr().out
+    assert np.isfinite(history.loss).all()
+    trainer.lr, trainer.batch_size = 0.2, None
+    assert not trainer.run(600).diverged
+    assert trainer.network.parameters == pytest.approx([0.62, 0.75], abs=1e-4)
+
+
+def test_huge_targets_are_not_divergence():
+    assert not nn.train(line(), LINE[0], 1e6 * LINE[1], 20).diverged
+
+
+def test_only_long_runs_show_a_bar(capsys, monkeypatch):
+    monkeypatch.setattr(history_module, "SECONDS_BEFORE_BAR", np.inf)
+    nn.train(line(), *LINE, 5)
+    assert capsys.readouterr() == ("", "")
+    monkeypatch.setattr(history_module, "SECONDS_BEFORE_BAR", -1)
+    assert nn.train(line(), *LINE, 5).epochs == 5
+    out, err = capsys.readouterr()
+    assert "0/5" in out
+    assert not err
+
+
+def backprop_deep(X, Y, weights, biases):
+    gradient = nn.Network.from_weights(weights, biases).gradient(X, Y)
+    X[:], weights[0][:] = 0, 0  # a learner's slip, which must not reach the run
+    return gradient
+
+
+def backprop(X, Y, W1, b1, W2, b2):
+    (dW1, dW2), (db1, db2) = backprop_deep(X, Y, [W1, W2], [b1, b2])
+    return dW1, db1, dW2, db2
+
+
+def logistic_gradient(X, y, w, b):
+    delta = nn.sigmoid(X @ w + b) - y
+    return X.T @ delta / len(y), delta.mean()
+
+
+def momentum_step(w, v, grad, lr, alpha):
+    v = alpha * v - (1 - alpha) * lr * grad
+    return w + v, v
+
+
+@pytest.mark.parametrize(
+    ("own", "shared"),
+    [
+        ({"gradient": backprop_deep}, {"l2": 0.1}),
+        ({"gradient": backprop}, {"batch_size": None}),
+        ({"gradient": nn.softmax_gradient}, {"sizes": [2, 3]}),
+        ({"gradient": logistic_gradient}, {"sizes": [2, 1], "labels": y % 2}),
+        ({"optimizer": momentum_step}, {"optimizer": "momentum"}),
+        ({"optimizer": nn.Optimizer(momentum_step, alpha=0)}, {}),
+        ({"batches": lambda n, size, rng: iter(nn.minibatches(n, size, rng))}, {}),
+    ],
+)
+def test_a_learners_right_functions_train_as_ours_do(own, shared):
+    np.testing.assert_allclose(trained(**shared | own), trained(**shared))
+
+
+def test_a_learners_wrong_functions_are_really_used():
+    def flat(X, Y, weights, biases):
+        return [0 * W for W in weights], [0 * b for b in biases]
+
+    start = nn.Network([2, 4, 3]).parameters
+    assert np.array_equal(trained(gradient=flat), start)
+    assert np.allclose(trained(optimizer=lambda w, grad, lr: w + 1, batch_size=None), start + 3)
+    net = nn.Network([2, 4, 3], (np.sin, np.zeros_like))
+    trace = net.trace(X, y)
+    assert np.array_equal(trace.H[1], np.sin(trace.Z[0]))
+    assert not trace.D[0].any()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"X": X.T}, r"\(N, 2\)"),
+        ({"X": X[:0]}, "one or more samples"),
+        ({"X": np.where(X[3, 1] == X, np.nan, X)}, r"NaN.*\[3, 1\]"),
+        ({"y": y[:-1]}, "60 samples"),
+        ({"y": y + 1}, "holds 3"),
+        ({"y": y / 2}, "holds 0.5"),
+        ({"y": ["cat"] * 60}, "array of numbers"),
+        ({"y": np.ones((60, 3))}, "add up to 1"),
+        ({"network": nn.Network([2, 1])}, "between 0 and 1"),
+        ({"validation": (X, y[:5])}, "validation data"),
+        ({"validation": X}, "pair"),
+        ({"sample_weights": -np.ones(60)}, "negative"),
+        ({"lr": -1}, "lr"),
+        ({"lr": lambda t: np.nan}, "lr"),
+        ({"epochs": 2.5}, "epochs"),
+        ({"batch_size": 0}, "batch_size"),
+        ({"dropout": 1}, "less than 1"),
+        ({"patience": 3}, "validation="),
+        ({"rate": 0.1}, "one of lr"),
+        ({"optimizer": "Adamw"}, "one of sgd"),
+        ({"optimizer": lambda w, g: w}, "grad, lr"),
+        ({"optimizer": lambda w, grad, lr, beta: w}, "value for beta"),
+        ({"optimizer": lambda w, grad, lr: None}, "NoneType"),
+        ({"optimizer": lambda w, v, grad, lr: w}, "2 results"),
+        ({"gradient": logistic_gradient}, "does not fit"),
+        ({"gradient": lambda X, Y, W, b: (W, b)}, "does not fit"),
+        ({"gradient": lambda X, Y, A, a, B, b: (A, a, B.T, b)}, r"dweights\[1\].*\(4, 3\)"),
+        ({"gradient": backprop, "dropout": 0.5}, "dropout"),
+        ({"batch_size": 5, "batches": lambda n, size, rng: [np.array([n])]}, "outside"),
+        ({"batch_size": 5, "batches": lambda n, size, rng: np.arange(n)}, "index arrays"),
+        ({"batch_size": 5, "batches": lambda n, size, rng: None}, "index arrays"),
+    ],
+)
+def test_bad_training_input_names_the_cause(options, cause):
+    with pytest.raises(CourseError, match=cause):
+        nn.train(**{"network": nn.Network([2, 4, 3]), "X": X, "y": y} | options)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"sizes": [2]}, "sizes"),
+        ({"sizes": [2, 0, 3]}, "size"),
+        ({"sizes": [2, 1], "output": "softmax"}, "always 1"),
+        ({"activation": "gelu"}, "one of identity"),
+        ({"activation": np.tanh}, "pair"),
+        ({"output": "tanh", "loss": "cross_entropy"}, "one of squared"),
+        ({"init": lambda m, n, rng: np.ones((n, m))}, r"shape \(2, 3\)"),
+        ({"masks": [np.ones(3)]}, r"masks\[0\]"),
+        ({"masks": [np.full((2, 3), 0.5)]}, "only 1"),
+        ({"dtype": int}, "float32"),
+    ],
+)
+def test_a_bad_network_names_the_cause(options, cause):
+    with pytest.raises(CourseError, match=cause):
+        nn.Network(**{"sizes": [2, 3]} | options)
