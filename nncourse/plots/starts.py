@@ -1,0 +1,57 @@
+"""What the starting weights do to the signals and to training, for lesson 09."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from nncourse.plots import BLUE, Picture, curves, draw_histograms, figure
+
+
+def three_starts(activations: Mapping[float, np.ndarray]) -> Picture:
+    """A histogram of tanh activations for each standard deviation of the weights."""
+    picture, axes = figure(
+        "Histograms of the fifth hidden layer's outputs. With small weights they are all near 0, "
+        "with middling ones they are spread out, and with large ones they pile up at -1 and 1.",
+        columns=len(activations),
+        sharey=True,
+    )
+    for ax, (std, H) in zip(axes, activations.items(), strict=True):
+        draw_histograms(ax, {"outputs": H}, bins=21, span=(-1, 1))
+        ax.set(title=f"weights of size {std:g}", xlabel="output of a tanh unit in layer 5")
+    axes[0].set_ylabel("share of outputs")
+    return picture
+
+
+def spread_by_layer(spreads: Mapping[float, Sequence[float]]) -> Picture:
+    return curves(
+        {f"weights × {scale:g}": spread for scale, spread in spreads.items()},
+        alt="The standard deviation of each layer's outputs, on a logarithmic scale. It stays near "
+        "1 with the right weights, and doubles or halves in each layer when they do.",
+        xlabel="layer (0 is the input)",
+        ylabel="standard deviation of the outputs",
+        log=True,
+    )
+
+
+def deep_training(losses: Mapping[str, Sequence[float]]) -> Picture:
+    return curves(
+        losses,
+        alt="Training loss by epoch: nearly flat at 2.3 from Glorot's weights, falling from He's.",
+        xlabel="epoch",
+        ylabel="training loss (cross-entropy)",
+    )
+
+
+def many_starts(losses: Mapping[str, Sequence[Sequence[float]]]) -> Picture:
+    """For each model, the loss by epoch from every start."""
+    picture, axes = figure(
+        "Loss by epoch from twelve starts. For logistic regression the curves merge. For the "
+        "network, some fall to 0, at different times, and others level off well above it.",
+        columns=len(losses),
+        sharey=True,
+    )
+    for ax, (title, runs) in zip(axes, losses.items(), strict=True):
+        ax.plot(np.transpose(runs), color=BLUE, alpha=0.6, linewidth=1.4)
+        ax.set(title=title, xlabel="epoch", ylim=(0, 1.1))
+    axes[0].set_ylabel("training loss (cross-entropy)")
+    return picture
