@@ -1,0 +1,395 @@
+"""Lesson 10: curvature and the learning rate, schedules, and when to stop."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
+
+import numpy as np
+
+from nncourse.checking.kinds import Code, Derive, Edge, Explain, Lesson, Mistake, Predict
+from nncourse.exercises.inputs import SIZES
+from nncourse.nn import step_decay
+
+Array = np.ndarray
+
+
+# The truth
+
+
+def optimal_rate(curvature: Array | float) -> Array | float:
+    return 1 / curvature
+
+
+def largest_stable_rate(H: Array) -> float:
+    return 2 / np.linalg.eigvalsh(H).max()
+
+
+def stopping_tests(
+    previous_loss: float, loss: float, grad: Array, loss_tol: float, grad_tol: float
+) -> tuple[bool, bool]:
+    return _tests_with(previous_loss, loss, grad, loss_tol, grad_tol)
+
+
+def _tests_with(
+    previous_loss: float,
+    loss: float,
+    grad: Array,
+    loss_tol: float,
+    grad_tol: float,
+    change: Callable[[float, float], float] = lambda before, now: abs(now - before),
+    length: Callable[..., float | np.floating] = np.linalg.norm,
+) -> tuple[bool, bool]:
+    """The two tests, with measures that a mistake can replace."""
+    return bool(change(previous_loss, loss) < loss_tol), bool(length(grad) < grad_tol)
+
+
+# Inputs
+
+
+def _curvatures(rng: np.random.Generator) -> Iterator[tuple | Edge]:
+    yield (4.0,)
+    for size in SIZES:
+        yield (rng.uniform(0.2, 9),)
+        yield (rng.uniform(0.2, 9, size.d),)
+    yield Edge((np.array([2, 5]),), "an array of integers")
+
+
+def _hessians(rng: np.random.Generator) -> Iterator[tuple]:
+    yield (np.array([[3.0, 2.0], [2.0, 3.0]]),)
+    yield (np.diag([1.0, 5.0, 2.5]),)  # the largest eigenvalue is neither the first nor the last
+    for N, d, _, _ in SIZES:
+        X = rng.normal(size=(3 * N, d))
+        yield (X.T @ X / len(X),)
+
+
+def _epochs(rng: np.random.Generator) -> Iterator[tuple]:
+    yield 0.8, 7, 0.5, 3
+    for epoch, every in [(0, 4), (4, 5), (5, 5), (11, 3), (12, 3), (3, 1)]:
+        yield rng.uniform(0.3, 0.9), epoch, rng.uniform(0.55, 0.9), every
+
+
+def _steps(rng: np.random.Generator) -> Iterator[tuple]:
+    """Each measure well below, just below, just above and well above its threshold."""
+    yield 2.0, 2.5, np.array([0.3, -0.4]), 0.1, 0.45
+    for grad_tol in (3.8, 4.5, 6.0):  # these tell the length, 5, from other measures of size
+        yield 9.0, 8.0, np.array([3.0, 4.0]), 2.0, grad_tol
+    for index, (change, length) in enumerate(product((0.2, 0.95, 1.05, 4), repeat=2)):
+        loss_tol, grad_tol = rng.uniform(0.01, 0.02), rng.uniform(0.1, 0.2)
+        grad = rng.uniform(0.7, 1.3, 4) * [1, -1, -1, 1]
+        grad *= length * grad_tol / np.linalg.norm(grad)
+        loss = rng.uniform(2, 3)
+        yield loss + (-1) ** index * change * loss_tol, loss, grad, loss_tol, grad_tol
+
+
+def _two_curvatures(rng: np.random.Generator) -> dict:
+    return {"h_min": rng.integers(2, 15) / 10, "h_max": rng.integers(20, 90) / 10}
+
+
+def _rate_and_curvature(rng: np.random.Generator) -> dict:
+    return {"lr": rng.integers(1, 10) / 10, "h": rng.integers(5, 60) / 10}
+
+
+# Wrong answers to recognise
+
+_UNSORTED = (
+    "You pick an eigenvalue by its position, but `eig` and `eigvals` return them in no particular "
+    "order. Pick it by its size."
+)
+_SPRINGS_BACK = (
+    "Your rate is lower only in the epoch of a drop, and then springs back. `lr` is always the "
+    "starting rate: how many drops have there been so far?"
+)
+
+EXERCISES = (
+    Derive(
+        name="error_factor",
+        section="One weight",
+        symbols=("lr", "h"),
+        sample=_rate_and_curvature,
+        truth="1 - lr*h",
+        mistakes=(
+            Mistake("sign", "That step goes uphill. Descent subtracts the slope.", "1 + lr*h"),
+            Mistake(
+                "missing-term",
+                "That is the share of the error that the step removes. How much is left?",
+                "lr*h",
+            ),
+            Mistake(
+                "missing-term",
+                "That is the change in the error, divided by e. The new error also holds the old.",
+                "-lr*h",
+            ),
+            Mistake(
+                "scale",
+                "The half in the loss is still there. Differentiating the square cancelled it.",
+                "1 - lr*h/2",
+            ),
+        ),
+        hints=(
+            "Write the update of w with the slope h·e, and subtract w* from both sides.",
+            "The left side is now the new error. On the right, take e out as a common factor.",
+        ),
+    ),
+    Code(
+        name="optimal_rate",
+        section="One weight",
+        truth=optimal_rate,
+        inputs=_curvatures,
+        mistakes=(
+            Mistake(
+                "wrong-variable",
+                "You return the curvature itself. Should a sharper bowl get a larger rate?",
+                lambda curvature: curvature,
+            ),
+            Mistake(
+                "scale",
+                "At your rate, a step lands as far beyond the bottom as it began before it. "
+                "Which factor leaves no error at all?",
+                lambda curvature: 2 / curvature,
+            ),
+            Mistake(
+                "axis",
+                "For an array you return one rate, that of the largest curvature. The task asks "
+                "for a rate for each entry.",
+                lambda curvature: 1 / np.max(curvature),
+            ),
+        ),
+        hints=(
+            "A step multiplies the error by your factor. What must the factor be, if no error is "
+            "to remain?",
+            "Set your formula equal to that, and solve for the rate.",
+        ),
+    ),
+    Predict(
+        name="doubled_rate",
+        section="One weight",
+        options=("converges", "bounces for ever", "diverges"),
+        truth="bounces for ever",
+        explanation="The factor is −1. Each step lands at the same height on the opposite wall, "
+        "so the weight never rests and the loss never changes. Any smaller rate converges, and "
+        "any larger one diverges.",
+        hints=(
+            "Put twice the optimal rate into your formula for the factor.",
+            "What happens to a number that is multiplied by that factor again and again?",
+        ),
+    ),
+    Code(
+        name="largest_stable_rate",
+        section="Many weights",
+        truth=largest_stable_rate,
+        inputs=_hessians,
+        uses=("optimal_rate",),
+        mistakes=(
+            Mistake(
+                "wrong-variable",
+                "That is the limit of the flattest direction. By then the others have long "
+                "diverged: which direction gives way first?",
+                lambda H: 2 / np.linalg.eigvalsh(H).min(),
+            ),
+            Mistake(
+                "missing-term",
+                "You use the largest entry of `H`, the curvature along one weight's axis. The "
+                "entries off the diagonal can make a slanting direction steeper still.",
+                lambda H: 2 / H.max(),
+            ),
+            Mistake(
+                "scale",
+                "That rate finishes the steepest direction in one step. In the first explorer, "
+                "how much further could you go before the error grew?",
+                lambda H: largest_stable_rate(H) / 2,
+            ),
+            Mistake(
+                "axis",
+                "You return a limit for each direction. One rate has to respect them all.",
+                lambda H: 2 / np.linalg.eigvalsh(H),
+            ),
+            Mistake("wrong-variable", _UNSORTED, lambda H: 2 / np.linalg.eigvals(H)[0]),
+            Mistake("wrong-variable", _UNSORTED, lambda H: 2 / np.linalg.eigvals(H)[-1]),
+        ),
+        hints=(
+            "Each eigenvalue is the curvature of a one-weight problem. At what rate does such a "
+            "problem stop converging?",
+            "Descent diverges as soon as any one direction does. Which has the lowest limit?",
+        ),
+    ),
+    Predict(
+        name="stretched_limit",
+        section="Many weights",
+        truth=0.065,
+        within=0.01,
+        explanation="A doubled input doubles the weight's gradient, and also doubles what a "
+        "change of the weight does to the prediction. So that weight's curvature is four times "
+        "as large, 30 in place of 7.5, and the limit falls to little more than a quarter.",
+        hints=(
+            "Look at the Hessian's entries. Which of them change when x is doubled, and by what "
+            "factor?",
+            "The largest eigenvalue is close to the largest entry here.",
+        ),
+    ),
+    Derive(
+        name="best_shared_rate",
+        section="The best single rate",
+        symbols=("h_min", "h_max"),
+        sample=_two_curvatures,
+        truth="2 / (h_min + h_max)",
+        mistakes=(
+            Mistake(
+                "missing-term",
+                "That is the limit, at which the steep direction bounces for ever. The flat "
+                "direction has to come into it too.",
+                "2 / h_max",
+            ),
+            Mistake(
+                "missing-term",
+                "That finishes the steep direction at once, but a larger rate would help the "
+                "flat one.",
+                "1 / h_max",
+            ),
+            Mistake(
+                "brackets",
+                "That is the average of the two one-step rates, which may be far beyond the "
+                "limit. Start from the two factors.",
+                "(1/h_min + 1/h_max) / 2",
+            ),
+            Mistake(
+                "sign",
+                "One curvature has the wrong sign. When you negate a factor, both of its terms "
+                "change sign.",
+                "2 / (h_max - h_min)",
+            ),
+        ),
+        hints=(
+            "Write your error factor twice, once with each curvature.",
+            "Set one equal to minus the other, and solve for the rate.",
+        ),
+    ),
+    Code(
+        name="step_decay",
+        section="Schedules",
+        truth=step_decay,
+        inputs=_epochs,
+        mistakes=(
+            Mistake(
+                "other-convention",
+                "Your rate falls a little in every epoch. Here it stays level between the drops: "
+                "count only the periods that are complete.",
+                lambda lr, t, factor, every: lr * factor ** (t / every),
+            ),
+            Mistake(
+                "other-convention",
+                "Your drops come one epoch early. Epochs count from 0, so the first `every` of "
+                "them end with number `every - 1`.",
+                lambda lr, t, factor, every: step_decay(lr, t + 1, factor, every),
+            ),
+            Mistake(
+                "brackets",
+                "You raise `lr` to a power as well. Only `factor` is applied again and again.",
+                lambda lr, t, factor, every: (lr * factor) ** (t // every),
+            ),
+            Mistake(
+                "brackets",
+                "Python takes the power before it divides, so your exponent is `t` alone, "
+                "and the rate is then rounded down to 0. The exponent needs brackets.",
+                lambda lr, t, factor, every: lr * factor**t // every,
+            ),
+            Mistake(
+                "missing-term",
+                "Your rate drops once and then stays. It should drop again after each period.",
+                lambda lr, t, factor, every: lr * factor if t >= every else lr,
+            ),
+            Mistake(
+                "other-convention",
+                "Your rate has dropped once already in epoch 0, before any period is complete.",
+                lambda lr, t, factor, every: step_decay(lr, t + every, factor, every),
+            ),
+            Mistake(
+                "optimizer-state",
+                _SPRINGS_BACK,
+                lambda lr, t, factor, every: lr * factor ** (t % every == 0),
+            ),
+            Mistake(
+                "optimizer-state",
+                _SPRINGS_BACK,
+                lambda lr, t, factor, every: lr * factor ** (t > 0 and t % every == 0),
+            ),
+            Mistake(
+                "other-convention",
+                "You divide by `factor`. It is below 1, so your rate grows.",
+                lambda lr, t, factor, every: step_decay(lr, t, 1 / factor, every),
+            ),
+        ),
+        hints=(
+            "First work out how many drops have happened by this epoch.",
+            "`a // b` divides and rounds down. Multiplying by the same number k times is a power.",
+        ),
+    ),
+    Code(
+        name="stopping_tests",
+        section="When to stop",
+        truth=stopping_tests,
+        inputs=_steps,
+        returns=("settled", "level"),
+        mistakes=(
+            Mistake(
+                "sign",
+                "Any rise in the loss, however large, counts as settled. Compare the size of the "
+                "change, whichever way it goes.",
+                partial(_tests_with, change=lambda before, now: before - now),
+            ),
+            Mistake(
+                "sign",
+                "Any fall in the loss, however large, counts as settled. Compare the size of the "
+                "change, whichever way it goes.",
+                partial(_tests_with, change=lambda before, now: now - before),
+            ),
+            Mistake(
+                "other-convention",
+                "You measure the change as a share of the loss. The task asks for its plain size.",
+                partial(_tests_with, change=lambda before, now: abs(now - before) / before),
+            ),
+            Mistake(
+                "missing-term",
+                "You compare the gradient's squared length with the threshold. What turns a sum "
+                "of squares into a length?",
+                partial(_tests_with, length=lambda grad: grad @ grad),
+            ),
+            Mistake(
+                "other-convention",
+                "You add up the sizes of the gradient's entries. The task asks for its ordinary "
+                "length, as in Pythagoras' theorem.",
+                partial(_tests_with, length=lambda grad: np.abs(grad).sum()),
+            ),
+            Mistake(
+                "other-convention",
+                "You go by the size of single entries of the gradient. The task asks for its "
+                "length, to which they all add.",
+                partial(_tests_with, length=lambda grad: np.abs(grad).max()),
+            ),
+            Mistake(
+                "wrong-variable",
+                "The two thresholds have changed places.",
+                lambda before, now, grad, first, second: _tests_with(
+                    before, now, grad, second, first
+                ),
+            ),
+        ),
+        hints=(
+            "Each result is one comparison with `<`. Return both, with a comma between them.",
+            "The loss may have risen or fallen, and `abs` treats both alike. `np.linalg.norm` "
+            "gives a vector's length.",
+        ),
+    ),
+    Explain(
+        name="why_tests_mislead",
+        section="When to stop",
+        hints=(
+            "For a small step, the loss changes by about the rate times the squared length of the "
+            "gradient. Which of the two is small in the first run?",
+            "For the second run, think of your prediction about twice the optimal rate.",
+            "Where, other than at a minimum, is the ground level? And what ends a run in which "
+            "neither test is ever met?",
+        ),
+    ),
+)
+
+LESSON = Lesson("10_learning_rate", "The learning rate", EXERCISES)
