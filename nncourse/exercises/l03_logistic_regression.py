@@ -45,8 +45,8 @@ def _nets(rng: np.random.Generator) -> Iterator[tuple | Edge]:
         yield (rng.normal(0, 2, (size.N, size.d)),)
     overflow = Cause(
         "overflow",
-        "`np.exp(1000)` is infinite, and ∞ / ∞ has no value. Find a form in which the exponential "
-        "is not in the numerator as well.",
+        "The exponential of 1000 is too large for a float. `np.exp` makes it ∞, and 1 / ∞ is "
+        "harmless, but ∞ / ∞ and 0 · ∞ have no value. Which form of your formula avoids them?",
     )
     yield Edge((np.array([-1000.0, 1000.0]),), "net inputs of ±1000", overflow)
     yield Edge((np.array([-1, 0, 2]),), "an array of integers")

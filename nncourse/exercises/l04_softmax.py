@@ -1,20 +1,14 @@
 """Lesson 04: one-hot targets, softmax, its Jacobian, and its gradient under two losses."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 
 from nncourse.checking.kinds import Cause, Code, Derive, Edge, Explain, Lesson, Mistake, Predict
+from nncourse.exercises import softmax_variants as variants
 from nncourse.exercises.inputs import SIZES
-from nncourse.exercises.softmax_variants import (
-    SOFTMAX_MISTAKES,
-    layer_gradient,
-    mistakes_around,
-    wrong_signal,
-)
 from nncourse.nn.losses import (
+    HEADS,
     binary_cross_entropy,
     cross_entropy,
     one_hot,
@@ -29,15 +23,11 @@ Array = np.ndarray
 
 
 def softmax_gradient(X: Array, Y: Array, W: Array, b: Array) -> tuple[Array, Array]:
-    return layer_gradient(X, softmax(X @ W + b) - Y)
+    return variants.layer_gradient(X, softmax(X @ W + b) - Y)
 
 
 def softmax_squared_gradient(X: Array, Y: Array, W: Array, b: Array) -> tuple[Array, Array]:
-    return layer_gradient(X, _through_jacobian(softmax(X @ W + b), Y))
-
-
-def _through_jacobian(P: Array, Y: Array) -> Array:
-    return P * (P - Y - np.sum(P * (P - Y), axis=1, keepdims=True))
+    return variants.layer_gradient(X, HEADS["softmax"]["squared"].delta(X @ W + b, Y))
 
 
 # Inputs
@@ -114,23 +104,6 @@ def _one_sample(rng: np.random.Generator) -> dict:
 # Wrong answers to recognise
 
 
-def _jacobian(kind: str, message: str, of_probabilities: Callable[[Array], Array]) -> Mistake:
-    return Mistake(kind, message, lambda z: of_probabilities(softmax(z)))
-
-
-def _summed_over(P: Array, Y: Array, **options: Any) -> Array:
-    return P * (P - Y - np.sum(P * (P - Y), **options))
-
-
-def _jacobian_of_probabilities(X: Array, Y: Array, W: Array, b: Array) -> tuple[Array, Array]:
-    rows = zip(softmax(X @ W + b), Y, strict=True)
-    return layer_gradient(X, np.array([(p - y) @ softmax_jacobian(p) for p, y in rows]))
-
-
-_DIAGONAL = (
-    "You follow only the path from each score to its own probability, as for a sigmoid. A score "
-    "also moves all the other probabilities: where are the terms with k ≠ j?"
-)
 _OWN_TERM_TWICE = (
     "The path from a score to its own probability is counted twice: your sum over k already "
     "includes k = j."
@@ -184,8 +157,7 @@ EXERCISES = (
     Predict(
         name="shifted_winner",
         section="From scores to probabilities",
-        truth=0.67,
-        within=0.01,
+        truth=0.665,
         explanation="Adding 100 to every score multiplies every exponential by the same factor, "
         "which cancels in the division. Only the differences between the scores matter, so any "
         "one number can be added to a row, or taken from it.",
@@ -199,7 +171,7 @@ EXERCISES = (
         section="From scores to probabilities",
         truth=softmax,
         inputs=_scores,
-        mistakes=SOFTMAX_MISTAKES,
+        mistakes=variants.SOFTMAX_MISTAKES,
         hints=(
             "Get the plain formula right first. Dividing each row by its total is `row_shares` of "
             "lesson 00.",
@@ -287,43 +259,7 @@ EXERCISES = (
         truth=softmax_jacobian,
         inputs=_rows,
         uses=("softmax",),
-        mistakes=(
-            _jacobian("diagonal-jacobian", _DIAGONAL, lambda p: np.diag(p * (1 - p))),
-            _jacobian("diagonal-jacobian", _DIAGONAL, lambda p: p * (1 - p)),
-            _jacobian(
-                "missing-term",
-                "The entries off the diagonal are right. What does the diagonal have in addition?",
-                lambda p: -np.outer(p, p),
-            ),
-            _jacobian(
-                "missing-term",
-                "You use the formula for j = k in every entry. Where is the Kronecker symbol?",
-                lambda p: np.outer(p, 1 - p),
-            ),
-            _jacobian(
-                "transpose",
-                "For a vector, `.T` does nothing and `p @ p` is one number. Which function gives "
-                "the table of all the products p_k p_j?",
-                lambda p: np.diag(p) - p @ p,
-            ),
-            _jacobian(
-                "broadcast",
-                "Both of your factors run along the same axis, so you get squares. For the "
-                "products p_k p_j, one has to be a column and the other a row.",
-                lambda p: np.diag(p) - p * p,
-            ),
-            _jacobian(
-                "sign",
-                "The diagonal is right, but the other entries are positive. When one score rises, "
-                "what happens to the other probabilities?",
-                lambda p: np.diag(p - 2 * p**2) + np.outer(p, p),
-            ),
-            Mistake(
-                "slope-argument",
-                "You put the scores `z` into a formula that was derived for the probabilities.",
-                lambda z: np.diag(z) - np.outer(z, z),
-            ),
-        ),
+        mistakes=variants.JACOBIAN_MISTAKES,
         hints=(
             "Compute the probabilities first. Two loops, over k and j, can then apply your "
             "formula to each entry.",
@@ -338,7 +274,7 @@ EXERCISES = (
         sample=_one_class,
         truth="p_j - y_j",
         mistakes=(
-            Mistake("diagonal-jacobian", _DIAGONAL, "-y_j * (1 - p_j)"),
+            Mistake("diagonal-jacobian", variants.DIAGONAL, "-y_j * (1 - p_j)"),
             Mistake(
                 "missing-term",
                 "That is ∂ℓ/∂p_j. It has yet to pass through the Jacobian.",
@@ -359,28 +295,7 @@ EXERCISES = (
         inputs=_models,
         returns=("dW", "db"),
         uses=("softmax", "softmax_jacobian"),
-        mistakes=(
-            wrong_signal(
-                "other-loss",
-                "That is the gradient of the squared error: you send your error signal through "
-                "the Jacobian. Your formula for δ has already done that.",
-                _through_jacobian,
-            ),
-            wrong_signal("diagonal-jacobian", _DIAGONAL, lambda P, Y: -Y * (1 - P)),
-            wrong_signal(
-                "diagonal-jacobian",
-                "You multiply by a sigmoid's slope. Your formula for δ already holds all the "
-                "slopes of softmax.",
-                lambda P, Y: (P - Y) * P * (1 - P),
-            ),
-            wrong_signal(
-                "missing-term",
-                "Your signal is the slope with respect to the probabilities. It should be that "
-                "with respect to the scores.",
-                lambda P, Y: -Y / P,
-            ),
-            *mistakes_around(np.subtract),
-        ),
+        mistakes=variants.GRADIENT_MISTAKES,
         hints=(
             "Go forward first: the scores, then the probabilities. Your formula for δ gives all "
             "of D in one line.",
@@ -396,7 +311,7 @@ EXERCISES = (
         sample=_one_sample,
         truth="p * (p - y - (p @ (p - y)))",
         mistakes=(
-            Mistake("diagonal-jacobian", _DIAGONAL, "(p - y) * p * (1 - p)"),
+            Mistake("diagonal-jacobian", variants.DIAGONAL, "(p - y) * p * (1 - p)"),
             Mistake(
                 "other-loss",
                 "That is the cross-entropy's error signal. For this loss it is only ∂ℓ/∂p, and "
@@ -414,6 +329,11 @@ EXERCISES = (
                 "the sum over k, and where did it go?",
                 "p * (p - y) - (p @ (p - y))",
             ),
+            Mistake(
+                "brackets",
+                "`a * c @ e` is read as `(a * c) @ e`. Put brackets around the dot product.",
+                "p * (p - y) - p * p @ (p - y)",
+            ),
             Mistake("brackets", _OWN_TERM_TWICE, "(p-y) * p * (1-p) - p * (p @ (p-y))"),
         ),
         hints=(
@@ -430,50 +350,7 @@ EXERCISES = (
         inputs=_models,
         returns=("dW", "db"),
         uses=("softmax", "softmax_jacobian", "softmax_gradient"),
-        mistakes=(
-            wrong_signal("diagonal-jacobian", _DIAGONAL, lambda P, Y: (P - Y) * P * (1 - P)),
-            wrong_signal(
-                "other-loss",
-                "That is the gradient of the cross-entropy. With this loss the Jacobian does not "
-                "cancel.",
-                np.subtract,
-            ),
-            wrong_signal(
-                "missing-term",
-                "Your error signal lacks the dot product, which carries the pull of the other "
-                "classes.",
-                lambda P, Y: P * (P - Y),
-            ),
-            wrong_signal(
-                "axis",
-                "Your dot product sums over the whole table. Each sample needs its own.",
-                _summed_over,
-            ),
-            wrong_signal(
-                "axis",
-                "Your dot product sums over the samples. It should sum over one sample's classes.",
-                partial(_summed_over, axis=0),
-            ),
-            wrong_signal(
-                "axis",
-                "Your dot products have shape (N,), so broadcasting lines them up with the "
-                "classes. Which option keeps them as a column?",
-                partial(_summed_over, axis=1),
-            ),
-            wrong_signal(
-                "transpose",
-                "Between two tables, `@` pairs every sample with every other. Each row should "
-                "meet only its own: multiply entry by entry, and then sum.",
-                lambda P, Y: P * (P - Y - P @ (P - Y).T),
-            ),
-            Mistake(
-                "slope-argument",
-                "You give `softmax_jacobian` the probabilities. Which does it expect, those or "
-                "the scores?",
-                _jacobian_of_probabilities,
-            ),
-            *mistakes_around(_through_jacobian),
-        ),
+        mistakes=variants.SQUARED_GRADIENT_MISTAKES,
         hints=(
             "Start from your `softmax_gradient`. Only D changes.",
             "For all the rows at once, a dot product becomes a product entry by entry and a sum "

@@ -1,13 +1,14 @@
-"""Wrong versions of softmax and of its gradients, for lesson 04's checks to recognise."""
+"""Wrong versions of softmax and of its derivatives, for lesson 04's checks to recognise."""
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from nncourse.checking.kinds import Mistake
 from nncourse.nn.activations import sigmoid
-from nncourse.nn.losses import softmax
+from nncourse.nn.losses import softmax, softmax_jacobian
 
 Array = np.ndarray
 Signal = Callable[[Array, Array], Array]  # (P, Y) to the error signals D
@@ -30,7 +31,7 @@ def _softmax_with(shift: dict, total: dict, Z: Array) -> Array:
 
 
 def _wrong_axes() -> list[Mistake]:
-    """A wrong sum after any maximum, and a wrong maximum before the right sum."""
+    """A wrong sum, a wrong maximum, or both without `keepdims`."""
     wrong_totals = [
         (_COLUMNS, "Your columns add up to 1. Which axis holds one sample's classes?"),
         (_ALL, "Your whole table adds up to 1. Each sample needs a total of its own."),
@@ -44,13 +45,14 @@ def _wrong_axes() -> list[Mistake]:
             "Along which axis may all the scores be shifted alike?",
         ),
     ]
+    shifts = (_ALL, _ROWS, _COLUMNS)
+    versions = [(shift, total, message) for total, message in wrong_totals for shift in shifts]
+    versions += [(shift, _ROWS, message) for shift, message in wrong_shifts]
+    both = _LOST_AXIS.format("array of row maxima, like that of row totals,")
+    versions.append((_FLAT_ROWS, _FLAT_ROWS, both))
     return [
         Mistake("axis", message, partial(_softmax_with, shift, total))
-        for total, message in wrong_totals
-        for shift in (_ALL, _ROWS, _FLAT_ROWS, _COLUMNS)
-    ] + [
-        Mistake("axis", message, partial(_softmax_with, shift, _ROWS))
-        for shift, message in wrong_shifts
+        for shift, total, message in versions
     ]
 
 
@@ -84,13 +86,13 @@ def layer_gradient(X: Array, D: Array) -> tuple[Array, Array]:
     return X.T @ D / len(X), D.mean(axis=0)
 
 
-def wrong_signal(kind: str, message: str, signal: Signal) -> Mistake:
+def _wrong_signal(kind: str, message: str, signal: Signal) -> Mistake:
     return Mistake(
         kind, message, lambda X, Y, W, b: layer_gradient(X, signal(softmax(X @ W + b), Y))
     )
 
 
-def mistakes_around(signal: Signal) -> tuple[Mistake, ...]:
+def _mistakes_around(signal: Signal) -> tuple[Mistake, ...]:
     """What can go wrong before and after a right formula for the error signal."""
 
     def with_output(kind: str, message: str, output: Callable[[Array], Array]) -> Mistake:
@@ -136,3 +138,129 @@ def mistakes_around(signal: Signal) -> tuple[Mistake, ...]:
             lambda X, D: (X.T * D / len(X), D.mean(axis=0)),
         ),
     )
+
+
+def _through_jacobian(P: Array, Y: Array) -> Array:
+    return P * (P - Y - np.sum(P * (P - Y), axis=1, keepdims=True))
+
+
+def _jacobian(kind: str, message: str, of_probabilities: Callable[[Array], Array]) -> Mistake:
+    return Mistake(kind, message, lambda z: of_probabilities(softmax(z)))
+
+
+def _summed_over(P: Array, Y: Array, **options: Any) -> Array:
+    return P * (P - Y - np.sum(P * (P - Y), **options))
+
+
+def _jacobian_of_probabilities(X: Array, Y: Array, W: Array, b: Array) -> tuple[Array, Array]:
+    rows = zip(softmax(X @ W + b), Y, strict=True)
+    return layer_gradient(X, np.array([(p - y) @ softmax_jacobian(p) for p, y in rows]))
+
+
+DIAGONAL = (
+    "You follow only the path from each score to its own probability, as for a sigmoid. A score "
+    "also moves all the other probabilities: where are the terms with k ≠ j?"
+)
+
+JACOBIAN_MISTAKES = (
+    _jacobian("diagonal-jacobian", DIAGONAL, lambda p: np.diag(p * (1 - p))),
+    _jacobian("diagonal-jacobian", DIAGONAL, lambda p: p * (1 - p)),
+    _jacobian(
+        "missing-term",
+        "The entries off the diagonal are right. What does the diagonal have in addition?",
+        lambda p: -np.outer(p, p),
+    ),
+    _jacobian(
+        "missing-term",
+        "You use the formula for j = k in every entry. Where is the Kronecker symbol?",
+        lambda p: np.outer(p, 1 - p),
+    ),
+    _jacobian(
+        "transpose",
+        "For a vector, `.T` does nothing and `p @ p` is one number. Which function gives "
+        "the table of all the products p_k p_j?",
+        lambda p: np.diag(p) - p @ p,
+    ),
+    _jacobian(
+        "broadcast",
+        "Both of your factors run along the same axis, so you get squares. For the "
+        "products p_k p_j, one has to be a column and the other a row.",
+        lambda p: np.diag(p) - p * p,
+    ),
+    _jacobian(
+        "sign",
+        "The diagonal is right, but the other entries are positive. When one score rises, "
+        "what happens to the other probabilities?",
+        lambda p: np.diag(p - 2 * p**2) + np.outer(p, p),
+    ),
+    Mistake(
+        "slope-argument",
+        "You put the scores `z` into a formula that was derived for the probabilities.",
+        lambda z: np.diag(z) - np.outer(z, z),
+    ),
+)
+
+GRADIENT_MISTAKES = (
+    _wrong_signal(
+        "other-loss",
+        "That is the gradient of the squared error: you send your error signal through "
+        "the Jacobian. Your formula for δ has already done that.",
+        _through_jacobian,
+    ),
+    _wrong_signal("diagonal-jacobian", DIAGONAL, lambda P, Y: -Y * (1 - P)),
+    _wrong_signal(
+        "diagonal-jacobian",
+        "You multiply by a sigmoid's slope. Your formula for δ already holds all the "
+        "slopes of softmax.",
+        lambda P, Y: (P - Y) * P * (1 - P),
+    ),
+    _wrong_signal(
+        "missing-term",
+        "Your signal is the slope with respect to the probabilities. It should be that "
+        "with respect to the scores.",
+        lambda P, Y: -Y / P,
+    ),
+    *_mistakes_around(np.subtract),
+)
+
+SQUARED_GRADIENT_MISTAKES = (
+    _wrong_signal("diagonal-jacobian", DIAGONAL, lambda P, Y: (P - Y) * P * (1 - P)),
+    _wrong_signal(
+        "other-loss",
+        "That is the gradient of the cross-entropy. With this loss the Jacobian does not cancel.",
+        np.subtract,
+    ),
+    _wrong_signal(
+        "missing-term",
+        "Your error signal lacks the dot product, which carries the pull of the other classes.",
+        lambda P, Y: P * (P - Y),
+    ),
+    _wrong_signal(
+        "axis",
+        "Your dot product sums over the whole table. Each sample needs its own.",
+        _summed_over,
+    ),
+    _wrong_signal(
+        "axis",
+        "Your dot product sums over the samples. It should sum over one sample's classes.",
+        partial(_summed_over, axis=0),
+    ),
+    _wrong_signal(
+        "axis",
+        "Your dot products have shape (N,), so broadcasting lines them up with the "
+        "classes. Which option keeps them as a column?",
+        partial(_summed_over, axis=1),
+    ),
+    _wrong_signal(
+        "transpose",
+        "Between two tables, `@` pairs every sample with every other. Each row should "
+        "meet only its own: multiply entry by entry, and then sum.",
+        lambda P, Y: P * (P - Y - P @ (P - Y).T),
+    ),
+    Mistake(
+        "slope-argument",
+        "You give `softmax_jacobian` the probabilities. Which does it expect, those or the scores?",
+        _jacobian_of_probabilities,
+    ),
+    *_mistakes_around(_through_jacobian),
+)

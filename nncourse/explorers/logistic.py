@@ -63,7 +63,7 @@ def race(
             reports.append(f"{loss} {good[0] if len(good) else f'more than {RACE_STEPS}'}")
         return f"Steps to fewer than 50 mistakes: {', '.join(reports)}."
 
-    return Explorer(picture, update, start_bias=Slider("starting bias", -8, -1, -4, 0.25))
+    return Explorer(picture, update, start_bias=Slider("starting bias", -8, -1, -3, 0.25))
 
 
 def _mistakes(path: Array, x: Array, is_gentoo: Array) -> Array:

@@ -76,7 +76,7 @@ def test_one_against_all_leaves_three_wedges_and_a_triangle_unclear(lesson):
     assert np.sum(lesson.by_claim(points) < 0) == lesson.unclear_pieces
 
 
-def test_one_against_one_leaves_a_triangle_at_the_lower_left(lesson):
+def test_one_against_one_leaves_one_unclear_piece_at_the_lower_left(lesson):
     outer, centre = pieces(lesson.against_one)
     assert lesson.by_vote(centre) == -1
     assert (lesson.by_vote(outer) >= 0).all()

@@ -24,7 +24,7 @@ def test_the_true_gradients_are_those_of_the_losses(lesson):
 
 
 def test_only_differences_of_scores_matter(lesson):
-    assert lesson.shifted[:, 2] == approx([lesson.shifted_winner] * 4, abs=0.005)
+    assert lesson.shifted[:, 2] == approx([lesson.shifted_winner] * 4, abs=0.0005)
     assert lesson.softmax(np.array([[0.4, -1.1]]))[0, 0] == approx(1 / (1 + np.exp(-1.5)))
     assert np.log(np.finfo(float).max) == approx(709, abs=1)
 
@@ -48,7 +48,7 @@ def test_joint_training_halves_the_mistakes_and_doubts_in_the_right_places(lesso
     planes = solved("01_linear_discriminants")
     assert np.sum(planes.by_top_score(planes.bills) != planes.species) == 24
     assert lesson.is_wrong.sum() == approx(12, abs=1)
-    assert lesson.is_wrong[~lesson.is_sure].sum() >= 0.85 * lesson.is_wrong.sum()
+    assert not lesson.is_wrong[lesson.is_sure].any()
     assert lesson.is_sure.mean() > 0.85
 
 
@@ -61,6 +61,11 @@ def test_only_the_cross_entropy_discovers_a_class_that_was_ruled_out(lesson):
         assert np.sum(answers("neutral", loss) != lesson.species) < 20
     assert np.sum(answers("no Chinstraps", "cross-entropy") != lesson.species) < 20
     assert 1 not in answers("no Chinstraps", "squared error")
+
+
+def test_only_the_squared_error_raises_a_wrong_score(lesson):
+    assert np.sign(lesson.signals["cross-entropy"]).tolist() == [1, 1, -1]
+    assert np.sign(lesson.signals["squared error"]).tolist() == [1, -1, -1]
 
 
 def test_error_signals_add_up_to_zero(lesson):
