@@ -53,7 +53,7 @@ class Optimizer:
     def update(self, w: np.ndarray, memory: Arrays, grad: np.ndarray, t: int, lr: float) -> Arrays:
         """Change w in place, and return the new memory."""
         t_and_lr = (t, lr) if self._wants_t else (lr,)
-        results = self.step(w, *memory, grad, *t_and_lr, *self.settings.values())
+        results = self.step(w, *memory, grad, *t_and_lr, **self.settings)
         if not memory:
             results = (results,)
         if not self._is_ours:

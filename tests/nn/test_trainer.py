@@ -1,4 +1,5 @@
 import copy
+from functools import partial
 
 import numpy as np
 import pytest
@@ -32,6 +33,12 @@ def test_learns_xor(output, outputs):
     nn.train(net, inputs, labels, 200, lr=0.05, optimizer="adam")
     assert net.classify(inputs).tolist() == labels.tolist()
     assert net.accuracy(inputs, labels) == 1
+
+
+def test_a_tanh_output_recodes_labels_but_not_real_targets():
+    net = nn.Network([2, 1], output="tanh")
+    assert net.prepare(X[:2], [0, 1])[1].tolist() == [[-1], [1]]
+    assert net.prepare(X[:2], [0.0, 1.0])[1].tolist() == [[0], [1]]
 
 
 @pytest.mark.parametrize("rule", ["min_change", "min_gradient"])
@@ -165,6 +172,7 @@ def momentum_step(w, v, grad, lr, alpha):
         ({"gradient": logistic_gradient}, {"sizes": [2, 1], "labels": y % 2}),
         ({"optimizer": momentum_step}, {"optimizer": "momentum"}),
         ({"optimizer": nn.Optimizer(momentum_step, alpha=0)}, {}),
+        ({"optimizer": partial(momentum_step, alpha=0)}, {}),
         ({"batches": lambda n, size, rng: iter(nn.minibatches(n, size, rng))}, {}),
     ],
 )

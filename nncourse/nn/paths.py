@@ -1,0 +1,42 @@
+"""The path that an update step takes on any function, with no network around it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nncourse.nn.plugins import Optimizer
+
+
+def follow(
+    step: str | Callable[..., Any],
+    gradient: Callable[[np.ndarray], ArrayLike],
+    start: ArrayLike,
+    steps: int,
+    lr: float | Callable[[int], float],
+    **settings: float,
+) -> np.ndarray:
+    """The weights (steps + 1, k), from `start` (k,) on. Whatever the step remembers starts at 0.
+
+    `step` and `settings` are as for `Optimizer`. `lr` may be a function of the steps done so far.
+    """
+    optimizer = Optimizer(step, **settings)
+    w = np.array(start, dtype=float)
+    memory = [np.zeros_like(w) for _ in range(optimizer.memories)]
+    path = [w.copy()]
+    with np.errstate(all="ignore"):  # a path may run off to infinity
+        for done in range(steps):
+            rate = lr(done) if callable(lr) else lr
+            memory = optimizer.update(w, memory, np.array(gradient(w), float), done + 1, rate)
+            path.append(w.copy())
+    return np.array(path)
+
+
+def replay(
+    step: str | Callable[..., Any], gradients: ArrayLike, lr: float, **settings: float
+) -> np.ndarray:
+    """The changes (steps,) of one weight that meets these gradients (steps,) in turn."""
+    column = np.reshape(gradients, (-1, 1))
+    coming = iter(column)
+    return np.diff(follow(step, lambda w: next(coming), [0.0], len(column), lr, **settings)[:, 0])
