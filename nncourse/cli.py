@@ -52,3 +52,23 @@ def release(
 
     for line in (check_release if check else release)(Path.cwd(), lessons or ()):
         typer.echo(line)
+
+
+@app.command(rich_help_panel=TEACHING)
+def grade(
+    lesson: Annotated[str, typer.Argument(help="The lesson's name or number.")],
+    student: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Only this student. May be repeated.")
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Grade again what has not changed, too.")
+    ] = False,
+    unconfined: Annotated[
+        bool, typer.Option("--unconfined", help="Run students' code with your own rights.")
+    ] = False,
+) -> None:
+    """Grade submitted/*/LESSON into gradebook.db and autograded/, on all cores."""
+    from nncourse.grading import command
+    from nncourse.grading.course import Course
+
+    command.grade(Course.open(), lesson, student or (), force, unconfined)

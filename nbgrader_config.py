@@ -1,0 +1,17 @@
+"""Plugs the course into nbgrader, for its commands and for Formgrader alike."""
+
+from pathlib import Path
+
+c = get_config()  # noqa: F821 - nbgrader provides it
+
+c.CourseDirectory.course_id = "nncourse"
+c.CourseDirectory.root = str(Path(__file__).resolve().parent)
+c.CourseDirectory.source_directory = "solutions"
+c.CourseDirectory.release_directory = "notebooks"
+
+c.GenerateAssignment.exporter_class = "nncourse.grading.release.exporter.ReleaseExporter"
+
+c.Autograde.exporter_class = "nncourse.grading.plugin.GradingExporter"
+c.Autograde.pre_convert_hook = "nncourse.grading.plugin.expect_lesson"
+c.Autograde.sanitize_preprocessors = []
+c.Autograde.autograde_preprocessors = []

@@ -1,0 +1,1 @@
+"""The instructor's side, as nbgrader plug-ins. Nothing on the learner's side imports it."""

@@ -1,0 +1,108 @@
+"""`nncourse grade`: the grader with a progress bar, and a table of how everyone did."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from filelock import Timeout
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Table
+from rich.text import Text
+
+from nncourse.errors import CourseError
+from nncourse.grading import scores, store
+from nncourse.grading.course import Course
+from nncourse.grading.grader import Grader
+from nncourse.grading.results import Result
+from nncourse.grading.scores import Scores
+
+
+def grade(
+    course: Course,
+    lesson: str,
+    students: Sequence[str] = (),
+    force: bool = False,
+    unconfined: bool = False,
+) -> None:
+    lesson = course.require_lesson(lesson)
+    students = _choose(course, lesson, students)
+    status = Console(stderr=True)
+    try:
+        with course.lock().acquire(timeout=0):
+            pass
+    except Timeout:
+        status.print("Another command is at work in this course; waiting for it to finish.")
+    grader = Grader(course, lesson, unconfined)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    # Redrawn by hand: a thread for it would be running while the judging processes are forked.
+    with Progress(
+        *columns, console=status, transient=True, auto_refresh=False, disable=not status.is_terminal
+    ) as progress:
+        task = progress.add_task("Grading", total=len(students))
+        graded = grader.grade(
+            students, force, lambda: progress.update(task, advance=1, refresh=True)
+        )
+    _summarise(course, lesson, set(students), len(graded))
+
+
+def _choose(course: Course, lesson: str, asked: Sequence[str]) -> list[str]:
+    everyone = course.students(lesson)
+    for student in asked:
+        if student not in everyone:
+            raise CourseError(f"There is no folder {course.submitted(student, lesson)}.")
+    if not everyone:
+        raise CourseError(f"There are no submissions in {course.submitted('*', lesson)}.")
+    excluded = course.directory.student_id_exclude.split(",")
+    return sorted(set(asked)) or [student for student in everyone if student not in excluded]
+
+
+def _summarise(course: Course, lesson: str, students: set[str], graded: int) -> None:
+    table = Table("Student", "Score", "To mark", "Status", "Reason", box=None, pad_edge=False)
+    for column in table.columns:
+        column.overflow = "fold"
+    statuses: Counter[str] = Counter()
+    with course.gradebook() as gradebook:
+        standings = scores.read(gradebook, lesson)
+        total = sum(scores.points(gradebook, lesson).values())
+        for result in store.results(gradebook, lesson):
+            if result.student in students:
+                statuses[result.status] += 1
+                texts = _row(result, standings[result.student], total)
+                table.add_row(*map(_plain, texts), style="yellow" if result.concerns else None)
+    console = Console()
+    if not console.is_terminal:
+        console.width = 200
+    console.print(table)
+    counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
+    unchanged = len(students) - graded
+    rest = f" {unchanged} had not changed, and were not run again." if unchanged else ""
+    console.print(Text(f"\n{lesson}: {counts}.{rest}"))
+    if statuses["failed"]:
+        raise CourseError("The grader failed on some submissions; the next run tries them again.")
+
+
+def _row(result: Result, standing: Scores, total: float) -> tuple[str, ...]:
+    known = any(score is not None for score in standing.cells.values())
+    score = f"{round(standing.earned - standing.penalty, 2):g} / {total:g}" if known else "no score"
+    to_mark = len(standing.to_mark) if result.marks else 0
+    reasons = [result.reason, _lost(result), *result.notes]
+    if standing.penalty:
+        reasons.append(f"Late: {round(standing.penalty, 2):g} taken off.")
+    status = result.status + (", flagged" if result.flags else "")
+    return result.student, score, str(to_mark or ""), status, " ".join(filter(None, reasons))
+
+
+def _lost(result: Result) -> str:
+    """Where a graded submission lost points."""
+    if result.status != "graded":
+        return ""
+    failed = [mark for mark in result.marks if mark.status in ("wrong", "error")]
+    parts = [f"{mark.name} ({mark.mistake or mark.status})" for mark in failed]
+    if blanks := sum(mark.status == "not_attempted" for mark in result.marks):
+        parts.append(f"{blanks} not attempted")
+    return ", ".join(parts) + "." if parts else ""
+
+
+def _plain(text: str) -> Text:
+    """Neither rich's markup nor the terminal's escape codes mean anything in a student's text."""
+    return Text("".join(letter if letter.isprintable() else " " for letter in text))

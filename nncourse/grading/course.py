@@ -1,0 +1,98 @@
+"""A course folder: where things are in it, its gradebook, its lock and its secret."""
+
+import glob
+import os
+import secrets
+import sysconfig
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+from jupyter_core.paths import jupyter_config_path
+from nbgrader.api import Gradebook
+from nbgrader.coursedir import CourseDirectory
+from sqlalchemy.exc import DatabaseError
+from traitlets.config import Application, Config
+
+from nncourse.cells import lesson_named, lesson_names
+from nncourse.errors import CourseError
+
+CONFIG_FILE = "nbgrader_config.py"
+SECRET_FILE = "grading.secret"
+LOCK_FILE = ".grading.lock"
+
+
+class Course:
+    def __init__(self, directory: CourseDirectory, config: Config) -> None:
+        self.directory = directory
+        self.config = config
+        self.root = Path(directory.root)
+
+    @classmethod
+    def open(cls, root: Path | None = None) -> "Course":
+        """The course in `root` or the current folder, configured as nbgrader would find it."""
+        root = (root or Path.cwd()).resolve()
+        if not (root / CONFIG_FILE).is_file():
+            raise CourseError(f"There is no {CONFIG_FILE} in {root}; go to the course folder.")
+        loader = Application(raise_config_file_errors=True)
+        try:
+            loader.load_config_file(CONFIG_FILE, path=[str(root), *jupyter_config_path()])
+        except Exception as error:
+            raise CourseError(f"{CONFIG_FILE} cannot be loaded: {error!r}.") from error
+        loader.config.CourseDirectory.setdefault("root", str(root))
+        return cls(CourseDirectory(config=loader.config), loader.config)
+
+    @property
+    def solutions(self) -> Path:
+        return self.source("any").parent
+
+    def lessons(self) -> list[str]:
+        return lesson_names(self.solutions)
+
+    def require_lesson(self, text: str) -> str:
+        """The full name of the lesson that `text` means."""
+        return lesson_named(text, self.lessons())
+
+    def source(self, lesson: str) -> Path:
+        return self._path(self.directory.source_directory, ".", lesson)
+
+    def submitted(self, student: str, lesson: str) -> Path:
+        return self._path(self.directory.submitted_directory, student, lesson)
+
+    def autograded(self, student: str, lesson: str) -> Path:
+        return self._path(self.directory.autograded_directory, student, lesson)
+
+    def students(self, lesson: str) -> list[str]:
+        """The ids of those who have a folder for this lesson under `submitted/`."""
+        before, after = str(self.submitted("\0", lesson)).split("\0")
+        folders = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}{os.sep}")  # noqa: PTH207
+        return sorted(name.removeprefix(before).removesuffix(after + os.sep) for name in folders)
+
+    def _path(self, step: str, student: str, lesson: str) -> Path:
+        return Path(self.directory.format_path(step, student, lesson))
+
+    def lock(self) -> FileLock:
+        """Held while writing. The system releases it when its holder is killed."""
+        return FileLock(self.root / LOCK_FILE, is_singleton=True)
+
+    def secret(self) -> str:
+        """What the unseen inputs are drawn from. It is made on first use."""
+        path = self.root / SECRET_FILE
+        with self.lock():
+            path.touch(mode=0o660 if self.directory.groupshared else 0o600)
+            if not path.read_text(encoding="utf-8").strip():
+                path.write_text(secrets.token_hex(32) + "\n", encoding="utf-8")
+            return path.read_text(encoding="utf-8").strip()
+
+    @contextmanager
+    def gradebook(self) -> Iterator[Gradebook]:
+        # To create a gradebook nbgrader runs `alembic`, which an inactive environment hides.
+        scripts = sysconfig.get_path("scripts")
+        if scripts not in os.get_exec_path():
+            os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), scripts])
+        try:
+            with Gradebook(self.directory.db_url, self.directory.course_id) as gradebook:
+                yield gradebook
+        except DatabaseError as error:
+            raise CourseError(f"The gradebook cannot be used: {error.orig}.") from error

@@ -1,0 +1,56 @@
+"""Examines submissions on all cores. Each judging process has a server of workers to itself."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator, Mapping
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+from pathlib import Path
+
+from nncourse.errors import CourseError
+from nncourse.grading.examiner import Examiner
+from nncourse.grading.results import Result
+from nncourse.remote import Server
+
+_examiner: Examiner  # these two are set in each judging process
+_server: Server
+
+
+def examine_all(examiner: Examiner, folders: Mapping[str, Path], jobs: int) -> Iterator[Result]:
+    """The result for each student's folder, in the order in which they finish."""
+    jobs = min(jobs or _cores(), len(folders))
+    if jobs == 1:
+        with examiner.server() as server:
+            yield from (examiner.examine(server, *job) for job in folders.items())
+    elif jobs:
+        pool = ProcessPoolExecutor(jobs, initializer=_start, initargs=(examiner,))
+        try:
+            for done in as_completed(pool.submit(_examine, *job) for job in folders.items()):
+                yield done.result()
+        except BrokenExecutor:
+            raise CourseError("A judging process was killed; run again to resume.") from None
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _start(examiner: Examiner) -> None:
+    global _examiner, _server
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    _examiner, _server = examiner, examiner.server()
+
+
+def _end_with_parent() -> None:
+    """A pool's processes would wait for ever if the command were killed, and hold its lock."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _examine(student: str, folder: Path) -> Result:
+    return _examiner.examine(_server, student, folder)

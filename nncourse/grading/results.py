@@ -1,0 +1,78 @@
+"""What grading found in one submission, and the format in which that is kept."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Literal
+
+from nncourse.errors import CourseError
+
+# Stored results must open in every later release: give a new field a default, and for any other
+# change raise this number and convert the older records in `Result.from_json`.
+FORMAT = 1
+
+Status = Literal["graded", "blank", "unreadable", "failed"]
+NO_WORK = ("unreadable", "failed")  # the statuses under which a submission gets no score
+Flag = Literal["broken-resubmission", "blank-resubmission", "several-notebooks", "bad-timestamp"]
+
+
+@dataclass(frozen=True)
+class Mark:
+    """The judgement of one cell that carries points."""
+
+    cell: str  # nbgrader's grade_id
+    kind: Literal["exercise", "test", "written"]
+    name: str  # the exercise's name, or the grade_id again
+    status: str  # a verdict's status, or "ungraded" when a person must read it
+    credit: float | None  # the share of the cell's points earned; None when a person must decide
+    mistake: str | None = None
+    message: str = ""
+    typeset: str = ""
+    printed: str = ""
+
+
+@dataclass(frozen=True)
+class OwnCell:
+    """A cell that the student added."""
+
+    source: str
+    cell_type: str
+    after: str | None  # the grade_id of the answer above it
+    output: str = ""
+
+
+@dataclass(frozen=True)
+class Result:
+    """One student's standing in one lesson. All its text may come from the student."""
+
+    student: str
+    status: Status
+    reason: str = ""
+    notes: list[str] = field(default_factory=list)
+    flags: list[Flag] = field(default_factory=list)
+    file: str = ""
+    timestamp: str | None = None  # of the work that the marks are for: ISO 8601, UTC
+    marks: list[Mark] = field(default_factory=list)
+    answers: dict[str, str] = field(default_factory=dict)  # by grade_id; blanks are left out
+    outputs: dict[str, str] = field(default_factory=dict)  # of the answers' cells, by grade_id
+    pictures: dict[str, dict[str, str]] = field(default_factory=dict)  # grade_id, name: data URL
+    own_cells: list[OwnCell] = field(default_factory=list)
+
+    @property
+    def concerns(self) -> set[str]:
+        """Why the instructor should look at this submission; empty if there is no need."""
+        return {*self.flags, *({self.status} & set(NO_WORK))}
+
+    def to_json(self) -> str:
+        text = json.dumps({"format": FORMAT, **asdict(self)}, ensure_ascii=False)
+        return text.encode(errors="replace").decode()  # a lone surrogate would break every page
+
+    @classmethod
+    def from_json(cls, text: str) -> "Result":
+        record = json.loads(text)
+        if record.pop("format") > FORMAT:
+            raise CourseError(
+                "These results were stored by a newer nncourse; upgrade to read them."
+            )
+        record["marks"] = [Mark(**mark) for mark in record["marks"]]
+        record["own_cells"] = [OwnCell(**cell) for cell in record["own_cells"]]
+        return cls(**record)

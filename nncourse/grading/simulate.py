@@ -1,0 +1,178 @@
+"""A simulated class for any lesson: right, wrong and blank answers, with a record of which is which.
+
+The notebooks stand alone, as real ones do: their answers call nothing in this package.
+"""
+
+import ast
+import contextlib
+import json
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from nncourse.cells import Role
+from nncourse.cells.stubs import SOLUTION_REGION
+from nncourse.checking.calling import LocalAnswer
+from nncourse.checking.exercise import Exercise
+from nncourse.checking.judge import Judge
+from nncourse.errors import CourseError
+from nncourse.files import write_atomically
+from nncourse.grading.course import Course
+from nncourse.grading.master import Master
+from nncourse.grading.transcribe import CannotTranscribe, transcribe
+
+UNTOUCHED_SHARE = 0.04  # of the class
+BLANK_SHARE = 0.25  # of the answers that are not right
+
+
+@dataclass(frozen=True)
+class Planted:
+    """What grading should find in one answer."""
+
+    status: str
+    mistake: str | None = None
+
+
+@dataclass(frozen=True)
+class Simulated:
+    student: str
+    notebook: str  # the text of the file
+    planted: dict[str, Planted]  # by exercise, for those that are graded automatically
+
+
+Version = tuple[str, Planted]  # one way of answering: its source, and what that amounts to
+
+
+def students(course: Course, lesson: str, count: int, seed: int = 0) -> Iterator[Simulated]:
+    """The same seed gives the same students, and a larger class begins with the smaller."""
+    master = Master.load(course, lesson)
+    right = {
+        cell.name: SOLUTION_REGION.sub(lambda region: region["solution"].rstrip(), cell.source)
+        for cell in master.notebook.having(Role.ANSWER)
+    }
+    wrong = wrong_versions(master, right)
+    for number in range(1, count + 1):
+        rng = random.Random(f"{seed} {lesson} {number}")
+        yield _student(f"student-{number:03}", master, right, wrong, rng)
+
+
+def submit(course: Course, lesson: str, count: int, seed: int = 0) -> dict[str, dict[str, Planted]]:
+    """Hand in a simulated class, and return what was planted in each student's notebook."""
+    planted = {}
+    for simulated in students(course, lesson, count, seed):
+        folder = course.submitted(simulated.student, lesson)
+        if folder.exists():
+            raise CourseError(f"{folder} is there already; a simulated class does not replace it.")
+        write_atomically(folder / f"{lesson}.ipynb", simulated.notebook.encode())
+        planted[simulated.student] = simulated.planted
+    return planted
+
+
+def wrong_versions(master: Master, right: dict[str, str]) -> dict[str, list[Version]]:
+    """For each exercise, the wrong answers that `check` takes for what they are meant to be.
+
+    That leaves out, for example, a flipped sign on a result that is always 0.
+    """
+    lesson, namespace = master.lesson, dict[str, Any]()
+    for source in [cell.source for cell in master.notebook.having(Role.SETUP)] + [*right.values()]:
+        exec(source, namespace)
+
+    def holds(exercise: Exercise, source: str, planted: Planted) -> bool:
+        exec(source, names := dict(namespace))
+        verdict = Judge(lesson.exercises).verdict(exercise, LocalAnswer(exercise.name, names))
+        return Planted(verdict.status, verdict.mistake) == planted
+
+    return {
+        exercise.name: [
+            version
+            for version in _candidates(exercise, right[exercise.name])
+            if holds(exercise, *version)
+        ]
+        for exercise in lesson.exercises
+        if exercise.name in right
+    }
+
+
+def _student(
+    student: str,
+    master: Master,
+    right: dict[str, str],
+    wrong: dict[str, list[Version]],
+    rng: random.Random,
+) -> Simulated:
+    untouched, skill = rng.random() < UNTOUCHED_SHARE, rng.uniform(0.4, 1.0)
+    notebook, planted = json.loads(master.release), {}
+    for cell in notebook["cells"]:
+        marks = cell["metadata"].get("nbgrader", {})
+        if not marks.get("solution"):
+            continue
+        name, is_right = marks["grade_id"], rng.random() < skill
+        if untouched or (not is_right and rng.random() < BLANK_SHARE):
+            planted[name] = Planted("not_attempted")
+        elif name in right:
+            versions = wrong.get(name) if not is_right else None
+            source, planted[name] = rng.choice(versions or [(right[name], Planted("correct"))])
+            cell["source"] = f"# Simulated answer of {student}\n{source}"
+        else:
+            cell["source"] = f"Simulated answer of {student}, to be marked by hand."
+    label = f"This notebook is simulated: {student} is not a person."
+    notebook["cells"].insert(
+        0, {"id": "simulated", "cell_type": "markdown", "metadata": {}, "source": label}
+    )
+    automatic = {name: found for name, found in planted.items() if name in wrong}
+    return Simulated(student, json.dumps(notebook, indent=1), automatic)
+
+
+def _candidates(exercise: Exercise, solution: str) -> Iterator[Version]:
+    mistakes = getattr(exercise, "mistakes", ())
+    if exercise.kind == "derive":
+        formulas = [(mistake.variant, mistake.kind) for mistake in mistakes]
+        formulas += [(f"-({exercise.truth})", "sign"), (f"2 * ({exercise.truth})", "scale")]
+        for formula, kind in formulas:
+            yield f"{exercise.name} = {json.dumps(formula)}", Planted("wrong", kind)
+    elif callable(exercise.truth) and not exercise.cpu_budget:
+        yield from _wrong_functions(exercise.name, solution, mistakes)
+
+
+def _wrong_functions(name: str, solution: str, mistakes: Any) -> Iterator[Version]:
+    def rewritten(change: Callable[[ast.FunctionDef], None]) -> str:
+        tree = ast.parse(solution)
+        for node in tree.body:
+            if isinstance(node, ast.FunctionDef) and node.name == name:
+                change(node)
+        return ast.unparse(ast.fix_missing_locations(tree))
+
+    for mistake in mistakes:
+        with contextlib.suppress(CannotTranscribe):
+            yield rewritten(_behaving_as(mistake.variant)), Planted("wrong", mistake.kind)
+    yield rewritten(_returning("-({})")), Planted("wrong", "sign")
+    yield rewritten(_returning("2 * ({})")), Planted("wrong", "scale")
+    yield rewritten(_returning("np.arry({})")), Planted("error")
+    yield rewritten(_forgetting_return), Planted("wrong", "no-return")
+
+
+def _behaving_as(variant: Any) -> Callable[[ast.FunctionDef], None]:
+    def change(function: ast.FunctionDef) -> None:
+        function.body = transcribe(variant, [argument.arg for argument in function.args.args])
+
+    return change
+
+
+def _returning(template: str) -> Callable[[ast.FunctionDef], None]:
+    """Put each result of the function's last `return` through `template`."""
+
+    def change(function: ast.FunctionDef) -> None:
+        last = function.body[-1]
+        if isinstance(last, ast.Return) and last.value:
+            results = last.value.elts if isinstance(last.value, ast.Tuple) else [last.value]
+            changed = ", ".join(template.format(ast.unparse(result)) for result in results)
+            last.value = ast.parse(changed, mode="eval").body
+
+    return change
+
+
+def _forgetting_return(function: ast.FunctionDef) -> None:
+    last = function.body[-1]
+    if isinstance(last, ast.Return) and last.value:
+        function.body[-1] = ast.Assign([ast.Name("result", ast.Store())], last.value)

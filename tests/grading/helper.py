@@ -1,0 +1,75 @@
+"""Course folders and submissions for tests, and the commands as an instructor runs them."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+from nncourse.grading import scores, store
+from nncourse.grading.course import Course
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+SCRIPTS = Path(sysconfig.get_path("scripts"))
+ENVIRONMENT = os.environ | {"PATH": os.pathsep.join([str(SCRIPTS), *os.get_exec_path()])}
+
+
+def make_course(root, *lessons, config=""):
+    """A fresh clone that holds these lessons: no gradebook, and no secret."""
+    root.mkdir(parents=True, exist_ok=True)
+    base = (REPOSITORY / "nbgrader_config.py").read_text(encoding="utf-8")
+    (root / "nbgrader_config.py").write_text(f"{base}\n{config}\n", encoding="utf-8")
+    for lesson in lessons:
+        shutil.copytree(REPOSITORY / "solutions" / lesson, root / "solutions" / lesson)
+    return root
+
+
+def run(root, *command, succeeds=True):
+    """Run `nncourse` or `nbgrader` in a course folder."""
+    done = subprocess.run(
+        [sys.executable, "-m", *command],
+        cwd=root,
+        env=ENVIRONMENT,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=900,
+    )
+    assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
+    return done
+
+
+def hand_in(root, student, lesson, notebook, name=None):
+    """File a notebook, or any bytes, as a student's submission."""
+    path = root / "submitted" / student / lesson / (name or f"{lesson}.ipynb")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(notebook if isinstance(notebook, bytes) else json.dumps(notebook).encode())
+    return path
+
+
+def outcome(root, lesson):
+    """Each student's `Result`, and each student's `Scores`."""
+    with Course.open(root).gradebook() as gradebook:
+        results = {result.student: result for result in store.results(gradebook, lesson)}
+        return results, scores.read(gradebook, lesson)
+
+
+def master_of(lesson, root=REPOSITORY):
+    return json.loads((root / "solutions" / lesson / f"{lesson}.ipynb").read_bytes())
+
+
+def cell(notebook, cell_id):
+    return next(each for each in notebook["cells"] if each.get("id") == cell_id)
+
+
+def new_cell(cell_id, source, kind="code", **nbgrader):
+    made = {"id": cell_id, "cell_type": kind, "metadata": {}, "source": source}
+    if kind == "code":
+        made |= {"outputs": [], "execution_count": None}
+    if nbgrader:
+        defaults = dict.fromkeys(("grade", "solution", "locked", "task"), False)
+        made["metadata"]["nbgrader"] = (
+            defaults | nbgrader | {"grade_id": cell_id, "schema_version": 3}
+        )
+    return made
