@@ -1,0 +1,81 @@
+"""The course's own steps in nbgrader's pipeline from a master to its release."""
+
+import copy
+import re
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader.preprocessors import NbGraderPreprocessor
+
+from nncourse.cells import Role, parse_notebook, stub
+from nncourse.errors import CourseError
+from nncourse.grading.release.leaks import faults
+
+Resources = dict[str, Any]
+Result = tuple[NotebookNode, Resources]
+
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+CELL_METADATA = ("nbgrader", "tags", "deletable", "editable")
+NEEDS_CALL = re.compile(r"^\s*needs\(", re.MULTILINE)
+
+
+class RefuseLeaks(NbGraderPreprocessor):
+    """Stops at a master that nbgrader alone would release with an answer showing."""
+
+    def preprocess(self, nb: NotebookNode, resources: Resources) -> Result:
+        if found := list(faults(parse_notebook(nb))):
+            raise CourseError("; ".join(found))
+        return nb, resources
+
+
+class InsertStubs(NbGraderPreprocessor):
+    """Like nbgrader's ClearSolutions, but a variable keeps its name and does not raise."""
+
+    def preprocess(self, nb: NotebookNode, resources: Resources) -> Result:
+        for cell in parse_notebook(nb).having(Role.ANSWER, Role.EXPLAIN):
+            cell.json["source"] = stub(cell)
+            cell.json.pop("attachments", None)
+        return nb, resources
+
+
+class LetRunAllContinue(NbGraderPreprocessor):
+    """Tags the cells that raise while an exercise is unfinished.
+
+    Only the release has the tag, because nbval would pass a failure in a tagged master.
+    """
+
+    def preprocess(self, nb: NotebookNode, resources: Resources) -> Result:
+        for cell in parse_notebook(nb).having(Role.CHECK, Role.TEST, Role.FIGURE):
+            if cell.role is not Role.FIGURE or NEEDS_CALL.search(cell.source):
+                metadata = cell.json["metadata"]
+                metadata["tags"] = sorted({*metadata.get("tags", ()), "raises-exception"})
+        return nb, resources
+
+
+class ClearMetadata(NbGraderPreprocessor):
+    """Drops what editors leave behind: it varies by machine, and widget state can hold answers."""
+
+    def preprocess(self, nb: NotebookNode, resources: Resources) -> Result:
+        nb.metadata = {"kernelspec": dict(KERNEL), "language_info": {"name": "python"}}
+        for cell in nb.cells:
+            cell.metadata = {
+                key: cell.metadata[key] for key in CELL_METADATA if key in cell.metadata
+            }
+        return nb, resources
+
+
+class KeepGradedCells(NbGraderPreprocessor):
+    """Keeps what nbgrader's SaveCells would store, to be registered once all has gone well."""
+
+    def preprocess(self, nb: NotebookNode, resources: Resources) -> Result:
+        resources["graded_cells"] = copy.deepcopy(nb.cells)
+        return nb, resources
+
+
+class RecordDigests(NbGraderPreprocessor):
+    """Lets a later update tell the learner's edits from the course's older text."""
+
+    def preprocess(self, nb: NotebookNode, resources: Resources) -> Result:
+        digests = {cell.id: cell.digest for cell in parse_notebook(nb).cells}
+        nb.metadata["nncourse"] = {"released": digests}
+        return nb, resources

@@ -1,0 +1,93 @@
+"""`nncourse release`: bring notebooks/ and the gradebook up to date with solutions/."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from nncourse.cells import lesson_names, lesson_path
+from nncourse.errors import CourseError
+from nncourse.files import visible_files
+from nncourse.grading.course import Course
+from nncourse.grading.register import register
+from nncourse.grading.release.plan import Plan
+
+PAGES = ("course_map", "reference")  # notebooks at the top of solutions/, with no exercises
+
+
+def release(root: Path, names: Sequence[str] = ()) -> list[str]:
+    """Release the named lessons, or all. Returns a line of report for each."""
+    return publish(Course.open(root), names)
+
+
+def publish(course: Course, names: Sequence[str], use_gradebook: bool = True) -> list[str]:
+    """If any lesson is refused, notebooks/ stays as it was."""
+    plans = _plans(course, names)
+    with course.lock():
+        for plan in plans:
+            plan.refuse_to_lose_work()
+        if use_gradebook:
+            with course.gradebook() as gradebook:
+                for plan in plans:
+                    if plan.is_lesson:
+                        register(gradebook, plan.name, plan.generated.graded_cells)
+        report = [_describe(plan) for plan in plans]
+        for plan in plans:
+            plan.write()
+    orphans = [] if names else _orphans(course, plans)
+    return report + [
+        f"{name} has no master any more: delete it if it is unwanted" for name in orphans
+    ]
+
+
+def check_release(root: Path, names: Sequence[str] = ()) -> list[str]:
+    """Raise unless notebooks/ is exactly what a release would make it."""
+    course = Course.open(root)
+    plans = _plans(course, names)
+    stale = [plan.name for plan in plans if plan.changed() or plan.strays()]
+    stale += [] if names else _orphans(course, plans)
+    folder = _released(course).name
+    if stale:
+        raise CourseError(f"{folder}/ is stale ({', '.join(stale)}): run `nncourse release`.")
+    return [f"{folder}/ is up to date."]
+
+
+def _plans(course: Course, names: Sequence[str]) -> list[Plan]:
+    source, target = course.solutions, _released(course)
+    lessons = sorted({course.require_lesson(name) for name in names}) or lesson_names(source)
+    if not lessons:
+        raise CourseError(f"There are no lessons in {source}.")
+    jobs = [(lesson_path(source, name), lesson_path(target, name), True) for name in lessons]
+    if not names:
+        jobs += [(page, target / page.name, False) for page in _pages(source)]
+    plans, refusals = [], []
+    for job in jobs:
+        try:
+            plans.append(Plan.of(*job))
+        except CourseError as refusal:
+            refusals.append(str(refusal))
+    if refusals:
+        raise CourseError("\n".join(refusals))
+    return plans
+
+
+def _pages(source: Path) -> list[Path]:
+    return [path for name in PAGES if (path := source / f"{name}.ipynb").exists()]
+
+
+def _released(course: Course) -> Path:
+    return Path(course.directory.format_path(course.directory.release_directory, ".", "any")).parent
+
+
+def _orphans(course: Course, plans: list[Plan]) -> list[str]:
+    folder = _released(course)
+    planned = {plan.target.relative_to(folder).parts[0] for plan in plans}
+    present = {name.parts[0] for name in visible_files(folder)}
+    return [f"{folder.name}/{name}" for name in sorted(present - planned)]
+
+
+def _describe(plan: Plan) -> str:
+    line = f"{plan.name}: {'released' if plan.changed() or plan.strays() else 'unchanged'}"
+    beside = visible_files(plan.master.parent) if plan.is_lesson else []
+    left_out = [str(name) for name in beside if plan.target.parent / name not in plan.files]
+    if left_out:
+        return f"{line}; left out, as the lesson does not mention them: {', '.join(left_out)}"
+    return line
