@@ -50,7 +50,9 @@ class Optimizer:
             )
         self.settings = {name: known[name] for name in wanted}
 
-    def update(self, w: np.ndarray, memory: Arrays, grad: np.ndarray, t: int, lr: float) -> Arrays:
+    def update(
+        self, w: np.ndarray, memory: Arrays, grad: np.ndarray, t: int, lr: float
+    ) -> list[np.ndarray]:
         """Change w in place, and return the new memory."""
         t_and_lr = (t, lr) if self._wants_t else (lr,)
         results = self.step(w, *memory, grad, *t_and_lr, **self.settings)
@@ -60,7 +62,7 @@ class Optimizer:
             results = _results(self.name, results, 1 + len(memory))
             results = [shaped(f"Each result of {self.name}", r, w.shape).copy() for r in results]
         w[...] = results[0]
-        return results[1:]
+        return [*results[1:]]
 
 
 def own_gradient(function: Callable[..., Any], network: Network) -> Callable[..., np.ndarray]:
