@@ -110,7 +110,7 @@ _STANDARDIZE_MISTAKES = (
 EXERCISES = (
     Predict(
         name="distinct_units",
-        section="Equal weights stay equal",
+        section="The simplest start",
         truth=1,
         explanation="The four units compute the same output and have the same outgoing weights, "
         "so they get the same error signal and take the same step. Then they are equal again, and "
@@ -168,7 +168,6 @@ EXERCISES = (
         name="fifth_layer_spread",
         section="Through many layers",
         truth=32,
-        within=6,
         explanation="Each layer doubles what the one before it has already doubled, and 2⁵ = 32. "
         "A modest error in the scale of the weights grows exponentially with depth.",
         hints=(

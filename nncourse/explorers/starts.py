@@ -28,9 +28,9 @@ def signals_by_layer(
         (left, "Activations, going forward →"),
         (right, "← Error signals, going back"),
     ):
-        ax.set(yscale="log", xlim=(0.5, DEPTH + 0.5), ylim=(1e-8, 1e6), xticks=layers)
+        ax.set(yscale="log", xlim=(0.5, DEPTH + 0.5), ylim=(1e-7, 1e5), xticks=layers)
         ax.set(title=title, xlabel="hidden layer", ylabel="root mean square")
-        ax.set_yticks(10.0 ** np.arange(-8, 7, 2))
+        ax.set_yticks(10.0 ** np.arange(-6, 5, 2))
         ax.minorticks_off()
         ax.grid(True, axis="y")
     rules = {"your glorot_uniform": glorot_uniform, "your he_normal": he_normal}
@@ -48,7 +48,7 @@ def signals_by_layer(
         forward.set_data(layers, H)
         backward.set_data(layers, D)
         return (
-            f"From layer 1 to layer {DEPTH}, the activations are multiplied by {H[-1] / H[0]:.2g}. "
+            f"From layer 1 to {DEPTH}, the activations are multiplied by {H[-1] / H[0]:.2g}.\n"
             f"On the way back, the error signals are multiplied by {D[0] / D[-1]:.2g}."
         )
 
