@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from PIL import Image
 
 from nncourse.explorers.live.controls import Control
 from nncourse.explorers.live.painter import Painter
 from nncourse.explorers.live.panel import Panel
 from nncourse.explorers.live.stage import present
-from nncourse.explorers.live.trouble import explain
+from nncourse.explorers.live.trouble import attempt
 from nncourse.plots import Picture
 
 
@@ -35,15 +34,15 @@ class Explorer:
         self.frame = Image.new("RGB", self._painter.canvas.get_width_height(), "white")
         self.set()
         if self.problem:
-            self._attempt(self._paint)  # the bare axes
+            attempt(self._paint)  # the bare axes
 
     def set(self, **values: Any) -> None:
         """Give some controls new values, and bring `frame` and `readout` up to date."""
         if unknown := values.keys() - self.controls.keys():
             raise TypeError(f"No control is named {min(unknown)}; there are {[*self.controls]}.")
         self.values.update(values)
-        self.readout = self.problem = ""
-        self._attempt(self._update_and_paint)
+        self.readout = ""
+        self.problem = attempt(self._update_and_paint)
 
     def _update_and_paint(self) -> None:
         self.readout = self.update(**self.values) or ""
@@ -51,13 +50,6 @@ class Explorer:
 
     def _paint(self) -> None:
         self.frame = self._painter.paint()
-
-    def _attempt(self, action: Callable[[], None]) -> None:
-        try:
-            with np.errstate(all="ignore"):  # divergence is something to look at, not a warning
-                action()
-        except Exception as error:
-            self.problem = self.problem or explain(error)
 
     def _ipython_display_(self) -> None:
         panel = Panel(self)
