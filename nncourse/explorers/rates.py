@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from nncourse.explorers import Choice, Explorer, LogSlider, Slider
-from nncourse.plots import BLUE, GREY, ORANGE, Trail, figure, legend
+from nncourse.plots import BLUE, GREY, INK, ORANGE, Trail, figure, legend
 from nncourse.plots.rates import Parabola
 
 PARABOLA_STEPS, VALLEY_STEPS = 12, 60
@@ -21,7 +21,7 @@ def parabola(optimal_rate: Callable) -> Explorer:
     right.axhline(0, color=GREY, linewidth=0.8)
     errors = Trail(right)
     right.set(xlim=(-0.4, PARABOLA_STEPS + 0.4), ylim=(-2, 2), title="The error, step by step")
-    right.set(xlabel="step", ylabel="error $w - w^*$")
+    right.set(xlabel="step", ylabel="error $w - w^*$", xticks=range(0, PARABOLA_STEPS + 1, 2))
 
     def update(h: float, lr: float) -> str:
         path = bowl.show(h, lr, PARABOLA_STEPS)
@@ -44,7 +44,9 @@ def valley(largest_stable_rate: Callable, hessians: dict[str, np.ndarray]) -> Ex
         columns=2,
     )
     (contours,) = left.plot([], [], color=GREY, linewidth=0.7, alpha=0.7)
+    left.plot(0, 0, "*", color=INK, markersize=11)
     trail = Trail(left)
+    trail.line.set_linewidth(0.7)  # so that a dense zigzag is not a blot
     left.set(xlim=(-2, 2), ylim=(-1.5, 1.5), aspect="equal", title="The path to the bottom")
     left.set(xlabel="error in the weight", ylabel="error in the bias")
     (flat,) = right.plot([], [], color=BLUE, linewidth=2, label="flat direction")
@@ -52,13 +54,13 @@ def valley(largest_stable_rate: Callable, hessians: dict[str, np.ndarray]) -> Ex
     right.set(xlim=(0, VALLEY_STEPS), yscale="log", ylim=(1e-4, 1e2), title="Each direction alone")
     right.set(xlabel="step", ylabel="size of the error")
     right.minorticks_off()
-    legend(right, loc="upper right")
+    legend(right, loc="upper left")
     steps = np.arange(VALLEY_STEPS + 1)
 
     def update(H: np.ndarray, lr: float) -> str:
         curvatures, directions = np.linalg.eigh(H)
         factors = 1 - lr * curvatures
-        parts = directions.T @ [-1.2, -1.1] * factors ** steps[:, None]
+        parts = directions.T @ [-0.3, -1.3] * factors ** steps[:, None]
         contours.set_data(*directions @ (_circles() / np.sqrt(curvatures[:, None])))
         trail.show(parts @ directions.T)
         flat.set_data(steps, np.abs(parts[:, 0]))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.axes import Axes
 
-from nncourse.plots import BLUE, Picture, Trail, curves, draw_curves, figure
+from nncourse.plots import BLUE, Picture, Trail, draw_curves, figure, legend
 
 
 class Parabola:
@@ -43,14 +43,16 @@ def three_rates() -> Picture:
 
 def rate_sweep(losses: Mapping[float, np.ndarray]) -> Picture:
     """The training loss by epoch, for each rate."""
-    return curves(
-        {f"rate {lr:g}": loss for lr, loss in losses.items()},
-        alt="Training loss by epoch at four rates. It falls slowly at the smallest, falls fastest "
-        "at a middle one, and stays high at the largest.",
-        xlabel="epoch",
-        ylabel="training loss (cross-entropy)",
-        log=True,
+    picture, ax = figure(
+        "Training loss by epoch at four rates. It falls slowly at the smallest, fastest at a "
+        "middle one, and stays high at the largest.",
+        width=640,
     )
+    draw_curves(ax, {f"rate {lr:g}": loss for lr, loss in losses.items()}, log=True)
+    ax.set(xlabel="epoch", ylabel="training loss (cross-entropy)")
+    ax.set_yticks([0.5, 1, 2, 5, 10], ["0.5", "1", "2", "5", "10"])
+    legend(ax, loc="center left", bbox_to_anchor=(1, 0.5))
+    return picture
 
 
 def schedules(excess: Mapping[str, np.ndarray]) -> Picture:
