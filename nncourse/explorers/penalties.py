@@ -60,17 +60,17 @@ def l1_against_l2(
 
     def report(name: str, w: np.ndarray) -> str:
         loss = np.mean((unseen[:, 1:] @ w - unseen[:, 0]) ** 2) / 2
-        return f"{name}: {np.sum(w == 0)} weights are 0, held-out loss {loss:.3f}."
+        return f"{name}: {np.sum(w == 0)} exact zeros, held-out loss {loss:.3f}."
 
     def update(lam: float) -> str:
         w2 = w1 = np.zeros((X.shape[1], 1))
         for _ in range(STEPS):
-            decay = l2_gradient([w2.copy()], [np.zeros(1)], lam)[0][0]
+            decay = np.asarray(l2_gradient([w2.copy()], [np.zeros(1)], lam)[0][0])
             w2 = w2 - RATE * (hessian @ w2 - pull[:, None] + decay)
             w1 = np.asarray(soft_threshold(w1 - RATE * (hessian @ w1 - pull[:, None]), RATE * lam))
         show_l2(w2[:, 0])
         show_l1(w1[:, 0])
-        return f"{report('L2', w2[:, 0])}   {report('L1', w1[:, 0])}"
+        return f"{report('L2', w2[:, 0])}\n{report('L1', w1[:, 0])}"
 
     return Explorer(picture, update, lam=LogSlider("strength λ", 0.001, 1, 0.001))
 

@@ -56,7 +56,7 @@ def near_zero(plain: Sequence[np.ndarray], proximal: Sequence[np.ndarray]) -> Pi
         axes, ("plain steps", "proximal steps"), (plain, proximal), strict=True
     ):
         ax.axhline(0, color=GREY, linewidth=0.8)
-        ax.plot(np.array(path[:60])[:, smallest], linewidth=1.6)
+        ax.plot(np.array(path[:40])[:, smallest], linewidth=1.6)
         ax.set(title=title, xlabel="step")
     axes[0].set_ylabel("weight")
     return picture

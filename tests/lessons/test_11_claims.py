@@ -101,9 +101,9 @@ def test_l1_can_beat_l2_and_l2_reaches_no_zero(runs):
     losses = []
     for lam in (0.001, 0.03, 0.1, 0.3, 0.6):
         explorer.set(lam=lam)
-        assert explorer.readout.startswith("L2: 0 weights")
+        assert explorer.readout.startswith("L2: 0 exact")
         losses.append([float(loss) for loss in re.findall(r"loss (\S+)\.", explorer.readout)])
-    assert "L1: 19 weights" in explorer.readout
+    assert "L1: 19 exact" in explorer.readout
     l2, l1 = np.min(losses, axis=0)
     assert l1 < l2
 
