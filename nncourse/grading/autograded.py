@@ -1,4 +1,4 @@
-"""The `autograded/` folder of a submission: the released lesson with the answers and verdicts in it.
+"""A submission's `autograded/` folder: the released lesson, with answers and verdicts in it.
 
 Formgrader and nbgrader's feedback show a notebook's Markdown and HTML unfiltered. So no output,
 attachment or metadata of the student's is copied, and all their text is escaped here.

@@ -1,5 +1,6 @@
 """One submission from its folder to a `Result`: rebuild, run apart, judge outside."""
 
+import re
 import traceback
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -131,7 +132,9 @@ def _dated(result: Result, path: Path) -> Result:
         return result
     try:
         with path.open(encoding="utf-8-sig") as file:
-            return replace(result, timestamp=parse_utc(file.read(100).strip()).isoformat())
+            # Written as a word of its own, "+0200" means 200 seconds to nbgrader.
+            text = re.sub(r" ([+-][\d:]+)$", r"\1", file.read(100).strip())
+        return replace(result, timestamp=parse_utc(text).isoformat())
     except (OSError, ValueError, OverflowError):
         note = f"{path.name} holds no date, so lateness is not known."
         return replace(result, notes=[note, *result.notes], flags=[*result.flags, "bad-timestamp"])

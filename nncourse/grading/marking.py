@@ -58,7 +58,7 @@ def _with_unseen_inputs(
     session: Session, lesson: Lesson, visible: dict[str, Verdict], secret: str
 ) -> dict[str, Verdict]:
     judge = Judge(lesson.exercises, secret)
-    verdicts, fallen = dict(visible), set()
+    verdicts, fallen = dict(visible), set[str]()
     for exercise in lesson.exercises:
         if exercise.name not in visible or not exercise.draws_inputs:
             continue

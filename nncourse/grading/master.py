@@ -1,4 +1,4 @@
-"""A lesson as the grader needs it: what is asked, how each part is scored, and what may be shown."""
+"""A lesson as the grader needs it: what is asked, how it is scored, and what may be shown."""
 
 import json
 import re

@@ -7,6 +7,7 @@ from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import NbGraderException
 
 from nncourse.errors import CourseError
+from nncourse.grading import scores
 from nncourse.grading.autograded import notebook_path
 from nncourse.grading.course import Course
 from nncourse.grading.grader import Grader
@@ -33,6 +34,8 @@ class GradingExporter(NotebookExporter):
             self._graders = {lesson: Grader(self._course, lesson) for lesson in lessons}
             for grader in self._graders.values():
                 grader.try_solution()
+            with self._course.gradebook() as gradebook:
+                self._before = {lesson: scores.read(gradebook, lesson) for lesson in lessons}
         except CourseError as error:
             self.log.error("%s", error)
             raise NbGraderException(str(error)) from None
@@ -44,4 +47,14 @@ class GradingExporter(NotebookExporter):
         graded = notebook_path(self._course, lesson, student)
         if Path(filename) != graded:  # nbgrader passes its own copy through a second time
             self._graders[lesson].grade([student], self._force)
+            self._keep_requests_for_review(lesson, student)
         return graded.read_text(encoding="utf-8"), resources | {"output_extension": ".ipynb"}
+
+    def _keep_requests_for_review(self, lesson: str, student: str) -> None:
+        """nbgrader clears "needs manual grade" when it finds no file with the lesson's name."""
+        before = self._before[lesson].get(student, scores.Scores())
+        if marked := [name for name in before.to_mark if before.cells[name] is not None]:
+            with self._course.gradebook() as gradebook:
+                for name in marked:
+                    gradebook.find_grade(name, lesson, lesson, student).needs_manual_grade = True
+                gradebook.db.commit()

@@ -72,6 +72,8 @@ def read(gradebook: Gradebook, lesson: str) -> dict[str, Scores]:
         by_id[grade.notebook_id].cells[names[grade.cell_id]] = grade.score if known else None
         if grade.needs_manual_grade:
             by_id[grade.notebook_id].to_mark.append(names[grade.cell_id])
+    for standing in by_student.values():
+        standing.to_mark.sort()
     comments = select(Comment.__table__).where(Comment.cell_id.in_(names))
     for comment in gradebook.db.execute(comments.where(Comment.manual_comment != "")):
         by_id[comment.notebook_id].comments[names[comment.cell_id]] = comment.manual_comment

@@ -1,4 +1,4 @@
-"""A simulated class for any lesson: right, wrong and blank answers, with a record of which is which.
+"""A simulated class for any lesson: right, wrong and blank answers, and a record of which is which.
 
 The notebooks stand alone, as real ones do: their answers call nothing in this package.
 """

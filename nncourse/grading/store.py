@@ -1,4 +1,4 @@
-"""Results are kept in a table beside nbgrader's own, so that one commit saves them and the scores."""
+"""Results are kept in a table beside nbgrader's own, so one commit saves them with the scores."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any

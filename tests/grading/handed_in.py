@@ -12,7 +12,10 @@ from tests.grading.notebooks import LESSON, RIGHT, answered, center_as, solved, 
 OTHER_LESSON = "02_linear_regression"
 RIGHT_LINE = "return X - X.mean(axis=0)"
 WRONG_CENTER = center_as("return X - X.mean()")
-PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+PIXEL = (
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk"
+    "+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+)
 SCRIPT = "<script>window.injected = 1</script>"
 
 

@@ -73,9 +73,12 @@ def test_only_what_changed_is_graded_again_and_marks_by_hand_stay(root):
 def test_nbgrader_notices_a_changed_submission_without_force(root):
     hand_in(root, "s1", LESSON, solved(center=WRONG))
     grade(root)
-    hand_in(root, "s1", LESSON, solved(), "renamed.ipynb")
-    autograde(root, force=False)
-    assert standing(root)[1].earned == FULL
+    mark_by_hand(root)
+    shutil.rmtree(root / "submitted")
+    hand_in(root, "s1", LESSON, solved(why_silent="Second thoughts."), "renamed.ipynb")
+    for _ in range(2):
+        autograde(root, force=False)
+        assert (standing(root)[1].earned, standing(root)[1].to_mark) == (FULL + 1.5, [WRITTEN])
 
 
 def test_a_broken_resubmission_is_flagged_and_the_earlier_results_are_kept(root):

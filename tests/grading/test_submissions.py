@@ -85,8 +85,8 @@ def test_a_written_answer_waits_for_a_person_and_a_blank_one_does_not(graded):
         ("crash", "crash"),
         ("input", "input"),
         ("syntax", "syntax"),
-        ("endless", "time"),
-        ("bare-except", "time"),
+        ("endless", "endless loop"),
+        ("bare-except", "endless loop"),
         ("memory", "memory"),
     ],
 )
