@@ -1,0 +1,115 @@
+"""Time what a learner waits for: python -m benchmarks.learning
+
+Imports and first calls run in fresh interpreters. A lesson is run in a real kernel, start-up and
+figures included. Each warm figure is the best of a few calls, and the table shows the slowest.
+"""
+
+import argparse
+import contextlib
+import io
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from rich.console import Console
+from rich.table import Table
+
+from nncourse import check, exercises, hint
+from nncourse.checking.display import NotYet
+from nncourse.checking.kinds import Code, Derive
+
+SOLUTIONS = Path(__file__).parents[1] / "solutions"
+
+FIRST_CALL = """
+import time, numpy, IPython.display
+from nncourse import assess, hint
+started = time.perf_counter()
+{call}
+print(time.perf_counter() - started)
+"""
+
+
+def seconds(action: Callable[[], object], repeats: int = 1) -> float:
+    best = float("inf")
+    for _ in range(repeats):
+        started = time.perf_counter()
+        with contextlib.redirect_stdout(io.StringIO()), contextlib.suppress(NotYet):
+            action()
+        best = min(best, time.perf_counter() - started)
+    return best
+
+
+def python(*arguments: str) -> str:
+    return subprocess.check_output([sys.executable, *arguments], encoding="utf-8")
+
+
+def warm_checks() -> dict[str, dict[str, float]]:
+    """Right answers, known mistakes, and an unknown one, for which every diagnosis is tried."""
+    times: dict[str, dict[str, float]] = {"right": {}, "wrong": {}}
+    for exercise in (each for lesson in exercises.lessons() for each in lesson.exercises):
+        if exercise.kind == "explain" or exercise.cpu_budget:
+            continue
+        times["right"][exercise.name] = seconds(partial(check, exercise.name, exercise.truth), 3)
+        if isinstance(exercise, Code | Derive):
+            wrong = [mistake.variant for mistake in exercise.mistakes] + [_unknown(exercise)]
+            calls = (partial(check, exercise.name, answer) for answer in wrong)
+            times["wrong"][exercise.name] = max(seconds(call, 3) for call in calls)
+    return times
+
+
+def _unknown(exercise: Code | Derive) -> object:
+    def spoiled(value: object) -> object:
+        return [*map(spoiled, value)] if isinstance(value, list | tuple) else value + 0.37
+
+    if isinstance(exercise, Derive):
+        return f"({exercise.truth}) + 0.37"
+    return lambda *arguments: spoiled(exercise.truth(*arguments))
+
+
+def run_lesson(name: str) -> None:
+    NotebookClient(nbformat.read(SOLUTIONS / name / f"{name}.ipynb", as_version=4)).execute()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--no-lessons", action="store_true", help="skip running the notebooks")
+    options = parser.parse_args()
+    table = Table("What", "Measured", "Limit")
+
+    numpy = seconds(lambda: python("-c", "import numpy"), 7)
+    course = seconds(lambda: python("-c", "from nncourse import check"), 7)
+    table.add_row("from nncourse import check", f"{course / numpy:.2f} × import numpy", "2")
+    last = exercises.lessons()[-1].exercises[0].name
+    for call in ('assess("center", ...)', f'assess("{last}", ...)', f'hint("{last}")'):
+        runs = (python("-c", FIRST_CALL.format(call=call)).split()[-1] for _ in range(3))
+        table.add_row(f"first {call}", f"{1000 * min(map(float, runs)):.0f} ms", "")
+    for kind, times in warm_checks().items():
+        slowest = max(times, key=times.__getitem__)
+        median = statistics.median(times.values())
+        found = f"median {1000 * median:.1f} ms, slowest {1000 * times[slowest]:.0f} ms ({slowest})"
+        table.add_row(f"warm check, {kind} answer", found, "50 ms")
+    table.add_row("warm hint", f"{1000 * seconds(partial(hint, last), 3):.2f} ms", "")
+
+    with tempfile.TemporaryDirectory() as folder:
+        commands = (["--help"], ["start", folder, "--no-launch"], ["progress", folder])
+        for command in commands:
+            spent = seconds(partial(python, "-m", "nncourse", *command))
+            table.add_row(f"nncourse {command[0]}", f"{spent:.2f} s", "")
+
+    if not options.no_lessons:
+        lessons = {name: seconds(partial(run_lesson, name)) for name in exercises.lesson_names()}
+        for name, spent in lessons.items():
+            table.add_row(name, f"{spent:.1f} s", "10 s")
+        table.add_row(f"all {len(lessons)} lessons", f"{sum(lessons.values()):.0f} s", "90 s")
+    Console(width=120).print(table)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,49 @@
+"""The example in docs/exercises.md, followed step by step in a copy of the course."""
+
+import json
+import re
+import shutil
+
+from tests.grading.helper import REPOSITORY, hand_in, make_course, master_of, new_cell, outcome, run
+
+LESSON = "02_linear_regression"
+
+
+def test_the_example_is_released_diagnosed_and_graded(tmp_path):
+    guide = (REPOSITORY / "docs" / "exercises.md").read_text(encoding="utf-8")
+    declaration, answer, check = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
+    root = make_course(tmp_path, LESSON)
+    shutil.copytree(REPOSITORY / "nncourse", root / "nncourse")
+    module = root / "nncourse" / "exercises" / f"l{LESSON}.py"
+    lines = module.read_text(encoding="utf-8").splitlines(keepends=True)
+    module.write_text("".join(lines[:-1]) + declaration, encoding="utf-8")
+    master = master_of(LESSON)
+    master["cells"][-1:-1] = [
+        new_cell("mine", answer, solution=True),
+        new_cell("its-check", check, grade=True, locked=True, points=2),
+    ]
+    for cell, name in zip(
+        master["cells"][-3:], ("absolute_loss", "check-absolute_loss"), strict=False
+    ):
+        cell["metadata"]["nbgrader"]["grade_id"] = name
+    (root / "solutions" / LESSON / f"{LESSON}.ipynb").write_text(json.dumps(master), "utf-8")
+
+    run(root, "nncourse", "release", "02")
+    released = json.loads((root / "notebooks" / LESSON / f"{LESSON}.ipynb").read_bytes())
+    assert "np.abs" not in json.dumps(released)
+    bodies = {
+        None: "np.mean(abs(y - X @ w - b))",
+        "brackets": "abs(np.mean(X @ w + b - y))",
+        "scale": "np.sum(abs(X @ w + b - y))",
+        "missing-term": "np.mean(abs(X @ w - y))",
+        "sign": "-np.mean(abs(X @ w + b - y))",
+    }
+    for kind, body in bodies.items():
+        released["cells"][-3]["source"] = f"def absolute_loss(X, y, w, b):\n    return {body}"
+        hand_in(root, str(kind), LESSON, released)
+    run(root, "nncourse", "grade", "02")
+
+    results, scores = outcome(root, LESSON)
+    for kind in bodies:
+        assert results[str(kind)].marks[-1].mistake == kind
+        assert scores[str(kind)].cells["check-absolute_loss"] == (0 if kind else 2)
