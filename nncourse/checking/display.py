@@ -61,7 +61,7 @@ def show_hints(name: str, hints: Sequence[str], asked: int) -> None:
 
 def show_waiting(names: list[str]) -> NotYet:
     """Say which exercises a cell is waiting for, and return the error that stops it."""
-    message = f"This cell needs {listed(names)}. Finish that first, then run it again."
+    message = f"Finish {listed(names)} first, then run this cell again."
     _show("Waiting.", message, _GREY, stops=True)
     return NotYet(message)
 

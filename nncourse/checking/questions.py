@@ -31,8 +31,8 @@ class Predict(Exercise):
         else:
             number = _number(value)
             hit = abs(number - self.truth) <= self.within + 1e-9
-            yours, true = f"{number:g}", f"{'about ' * bool(self.within)}{self.truth:g}"
-        lead = f"You predicted {yours}, and the answer is {true}."
+            yours, true = f"{number:g}", f"{self.truth:g}"
+        lead = f"You predicted {yours}, and the answer is {'about ' * bool(self.within)}{true}."
         if hit and yours == true:
             lead = f"You predicted {yours}, and so it is."
         elif hit:
