@@ -10,7 +10,7 @@ from nbgrader.utils import determine_grade
 from nncourse.cells import Role, Work
 from nncourse.checking.exercise import Lesson
 from nncourse.checking.judge import Judge
-from nncourse.checking.verdict import MISTAKES, Verdict
+from nncourse.checking.verdict import Verdict
 from nncourse.grading.master import Question
 from nncourse.grading.results import Mark
 from nncourse.remote import CellResult, Session
@@ -66,14 +66,9 @@ def _with_unseen_inputs(
         if not passed and fallen.isdisjoint(exercise.uses):
             continue
         unseen = judge.verdict(exercise, session.answer(exercise.name))
-        if passed and unseen.status != "correct":
-            fallen.add(exercise.name)
-            cause = f": {MISTAKES[unseen.mistake]}" if unseen.mistake else ""
-            message = "It passes on the inputs that `check` uses, but not on others of their kind"
-            verdicts[exercise.name] = Verdict("wrong", unseen.mistake, f"{message}{cause}.")
-        elif not passed and unseen.status == "correct":
-            message = "It passes with right versions of the earlier answers that it calls."
-            verdicts[exercise.name] = Verdict("correct", message=message)
+        if passed != (unseen.status == "correct"):
+            verdicts[exercise.name] = unseen
+            fallen |= {exercise.name} if passed else set()
     return verdicts
 
 

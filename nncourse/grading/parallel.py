@@ -1,5 +1,6 @@
 """Examines submissions on all cores. Each judging process has a server of workers to itself."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -40,6 +41,7 @@ def _cores() -> int:
 
 def _start(examiner: Examiner) -> None:
     global _examiner, _server
+    gc.freeze()  # or the collector would go through all of nbgrader again and again
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _examiner, _server = examiner, examiner.server()
