@@ -11,6 +11,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import nbformat
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE = 120  # seconds: generous, so that a busy machine is slow and not wrong
@@ -161,6 +162,15 @@ class Lab:
         self.page.mouse.down()
         self.page.mouse.move(track["x"] + share * track["width"], track["y"], steps=8)
         self.page.mouse.up()
+
+
+def write_notebook(folder, name, *sources):
+    """Save a notebook of code cells in `folder`, and return its file name."""
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
+    nbformat.write(notebook, Path(folder) / f"{name}.ipynb")
+    return f"{name}.ipynb"
 
 
 def pixels(image):

@@ -38,14 +38,14 @@ class Desk:
 
         self.play = _button("Play", "play", self._play_or_pause)
         self.play.button_style = "primary"
-        buttons = [
+        self.buttons = [
             self.play,
             _button("Step", "step-forward", self._step),
             _button("Reset", "undo", playground.reset),
             _button("New weights", "random", lambda: self._next("seed")),
             _button("New points", "random", lambda: self._next("data_seed")),
         ]
-        bar = ipywidgets.HBox([*buttons, self.speed, self.clock]).add_class("nncourse-bar")
+        bar = ipywidgets.HBox([*self.buttons, self.speed, self.clock]).add_class("nncourse-bar")
         self.code = ipywidgets.HTML()
         self.fold = ipywidgets.Accordion([self.code], titles=["Code for this run"])
         self.fold.observe(self._show_code, "selected_index")

@@ -32,7 +32,7 @@ def playground(data: Any = "moons", *, epochs: int = 0, **settings: Any) -> "Pla
     activation  a name in nn.ACTIVATIONS, or your own (relu, relu_slope)
     init        a name in nn.INITIALIZERS, or your own he_normal
     optimizer   a name in nn.STEPS, or your own adam_step
-                also: lr=0.1, batch_size=16, l2=0, l1=0, dropout=0, seed=0
+                also: lr=0.3, batch_size=16, l2=0, l1=0, dropout=0, seed=0
     gradient    your own backprop_deep
     """
     shown = Playground(data=data, **settings)

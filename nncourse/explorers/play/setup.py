@@ -42,7 +42,7 @@ class Setup:
     seed: int = 0
 
     optimizer: str = "sgd"
-    lr: float = 0.1
+    lr: float = 0.3
     batch_size: int | None = 16  # None for all the training points at once
     l2: float = 0.0
     l1: float = 0.0

@@ -59,6 +59,7 @@ class Trail:
     def show(self, path: ArrayLike) -> None:
         """`path` is (steps, 2). It may run off to infinity."""
         points = np.asarray(path, dtype=float).reshape(-1, 2)
+        points = np.where(np.isfinite(points), points, np.nan)
         points = points / np.maximum(1, np.abs(points).max(axis=1, keepdims=True) / FAR)
         self.line.set_data(*points.T)
         self.end.set_data(*points[-1:].T)

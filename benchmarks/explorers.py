@@ -1,0 +1,176 @@
+"""Time every explorer of the solved lessons: python -m benchmarks.explorers [LESSON ...]
+
+Redraw: CPU time from a control's new value to the encoded frame, over a sweep of every control.
+Beside it is what `interact` does for the same move: the same arithmetic, a new figure with as many
+axes, its layout, a full draw, and a PNG of the same size. That side is not charged for creating
+its artists again, nor for `interact` itself, so the ratio errs on the low side.
+
+In JupyterLab: wall time from the click on a control to the new picture's having loaded, and the
+frames a second that the playground shows while it trains. These need Chromium.
+"""
+
+import argparse
+import io
+import shutil
+import statistics
+import tempfile
+import time
+
+import ipywidgets
+import numpy as np
+from rich.console import Console
+from rich.table import Table
+
+from nncourse import plots
+from nncourse.explorers import Explorer
+from nncourse.explorers.live.panel import Panel
+from tests.browser.lab import find_chromium, jupyterlab, write_notebook
+from tests.lessons.running import SOLUTIONS, run
+
+FLOOR, GOAL, LEAST_FRAMES = 5, 8, 15
+PLAYGROUNDS = {
+    "as it opens": "",
+    "2-20-20-3, Adam": '"spirals", classes=3, samples=400, hidden=[20, 20], optimizer="adam"',
+    "six layers of 20": '"spirals", samples=400, hidden=[20] * 6, lr=0.03',
+}
+# Resolves to the milliseconds from the next click or choice to the next picture, or to null.
+WATCH = """explorer => {
+    window.latency = new Promise(resolve => {
+        let began;
+        for (const kind of ["mousedown", "change"])
+            explorer.addEventListener(
+                kind, () => began ??= performance.now(), {capture: true, once: true});
+        explorer.querySelector(".nncourse-frame").onload = () => resolve(performance.now() - began);
+        setTimeout(resolve, 5000, null);
+    });
+}"""
+COUNT_FRAMES = """(image, seconds) => new Promise(resolve => {
+    let frames = 0;
+    image.onload = () => frames++;
+    setTimeout(() => resolve(frames / seconds), 1000 * seconds);
+})"""
+
+
+def sweep(widget, moves):
+    if isinstance(widget, ipywidgets.Dropdown):
+        return [value for _, value in widget.options]
+    if isinstance(widget, ipywidgets.Checkbox):
+        return [not widget.value, widget.value]
+    values = np.linspace(widget.min, widget.max, moves)
+    if isinstance(widget, ipywidgets.FloatLogSlider):
+        return (10**values).tolist()
+    return (widget.min + widget.step * ((values - widget.min) // widget.step)).tolist()
+
+
+def redraw_times(explorer, moves):
+    """Mean milliseconds a move: the arithmetic alone, the explorer, and drawing anew."""
+    update, visited, arithmetic = explorer.update, [], []
+
+    def timed_update(**values):
+        began = time.process_time()
+        readout = update(**values)
+        arithmetic.append(time.process_time() - began)
+        visited.append(values)
+        return readout
+
+    explorer.update = timed_update
+    panel = Panel(explorer)
+    began = time.process_time()
+    for widget in panel.inputs.values():
+        for value in [*sweep(widget, moves), widget.value]:
+            widget.value = value
+            assert not explorer.problem, explorer.problem
+    ours = (time.process_time() - began) / len(visited)
+
+    figure, drawing = explorer.picture.figure, []
+    figure.set_layout_engine("constrained")
+    for values in visited[:: max(1, len(visited) // moves)]:
+        update(**values)
+        began = time.process_time()
+        plots.figure("Anew.", columns=len(figure.axes))
+        figure.savefig(io.BytesIO(), format="png")
+        drawing.append(time.process_time() - began)
+    shared = statistics.mean(arithmetic)
+    return 1000 * shared, 1000 * ours, 1000 * (shared + statistics.mean(drawing))
+
+
+def redraw_table(lessons, moves):
+    table = Table("lesson.explorer", "arithmetic ms", "redraw ms", "anew ms", "ratio", "")
+    table.title = f"Redraw against drawing anew (floor {FLOOR}, goal {GOAL})"
+    for lesson in lessons:
+        shown = run(lesson, mocked=("check", "needs", "plots", "playground")).shown
+        for number, explorer in enumerate((s for s in shown if isinstance(s, Explorer)), 1):
+            shared, ours, anew = redraw_times(explorer, moves)
+            ratio = anew / ours
+            verdict = "goal" if ratio >= GOAL else "floor" if ratio >= FLOOR else "MISS"
+            numbers = (f"{number:.1f}" for number in (shared, ours, anew, ratio))
+            table.add_row(f"{lesson[:2]}.{number}", *numbers, verdict)
+    return table
+
+
+def latencies(explorer, moves):
+    """Move the first slider, or else the first menu or toggle, to and fro."""
+    track, menu = explorer.locator(".noUi-base").first, explorer.locator("select").first
+    for move in range(moves):
+        explorer.evaluate(WATCH)
+        if track.count():
+            track.scroll_into_view_if_needed()
+            box = track.bounding_box()
+            across = box["width"] * (0.8, 0.2)[move % 2]
+            explorer.page.mouse.click(box["x"] + across, box["y"] + box["height"] / 2)
+        elif menu.count():
+            menu.select_option(index=1 - move % 2)
+        else:
+            explorer.locator("input").first.click()
+        if milliseconds := explorer.page.evaluate("window.latency"):
+            yield milliseconds
+        explorer.page.wait_for_timeout(350)  # a slider ignores clicks while its handle glides
+
+
+def browser_table(lessons, moves, seconds):
+    table = Table("in JupyterLab", "measured", "")
+    with tempfile.TemporaryDirectory() as folder, jupyterlab(folder) as lab:
+        for lesson in lessons:
+            shutil.copy(SOLUTIONS / lesson / f"{lesson}.ipynb", folder)
+            lab.open(f"{lesson}.ipynb")
+            lab.run_all()
+            lab.page.wait_for_timeout(1000)
+            explorers = lab.notebook.locator(".nncourse-explorer:has(.nncourse-controls)").all()
+            for number, explorer in enumerate(explorers, 1):
+                times = list(latencies(explorer, moves))
+                middle = f"{statistics.median(times):.0f} ms" if times else "no new picture"
+                table.add_row(f"{lesson[:2]}.{number}", middle, f"median of {len(times)} clicks")
+            lab.close()
+        for number, (name, arguments) in enumerate(PLAYGROUNDS.items()):
+            source = f"from nncourse.explorers import playground\nplayground({arguments})"
+            lab.open(write_notebook(folder, f"playground-{number}", source))
+            lab.run_all()
+            lab.notebook.get_by_role("button", name="Play").click()
+            frames = lab.notebook.locator(".nncourse-frame").evaluate(COUNT_FRAMES, seconds)
+            lab.notebook.get_by_role("button", name="Pause").click()
+            verdict = f"floor {LEAST_FRAMES}: {'met' if frames >= LEAST_FRAMES else 'MISS'}"
+            table.add_row(f"playground, {name}", f"{frames:.1f} frames/s", verdict)
+            lab.close()
+    return table
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("lessons", nargs="*", help="names or their numbers; by default all")
+    parser.add_argument("--moves", type=int, default=6, help="for each control")
+    parser.add_argument("--seconds", type=float, default=5, help="that the playground trains")
+    parser.add_argument("--only", choices=["redraw", "browser"])
+    options = parser.parse_args()
+    names = sorted(path.stem for path in SOLUTIONS.glob("*/*.ipynb"))
+    lessons = [name for name in names if name.startswith(tuple(options.lessons) or "")]
+    console = Console()
+    if options.only != "browser":
+        console.print(redraw_table(lessons, options.moves))
+    if options.only != "redraw":
+        if find_chromium() is None:
+            raise SystemExit("The timings in JupyterLab need Chromium, and there is none on PATH.")
+        console.print(browser_table(lessons, options.moves, options.seconds))
+
+
+if __name__ == "__main__":
+    main()

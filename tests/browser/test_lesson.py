@@ -1,0 +1,67 @@
+"""A learner at work in real JupyterLab."""
+
+import shutil
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.browser.lab import pixels, wait_until, write_notebook
+
+LESSON = Path(__file__).parents[2] / "notebooks/02_linear_regression/02_linear_regression.ipynb"
+ANSWER = "def linear_loss(X, y, w, b):\n    return 0.5 * np.{}((X @ w + b - y) ** 2)"
+
+
+def test_a_wrong_answer_is_diagnosed_then_mended_then_explored(lab, folder):
+    shutil.copy(LESSON, folder)
+    lab.open(LESSON.name)
+    lab.run_all()
+    answer, check = lab.cell("def linear_loss("), lab.cell('check("linear_loss"')
+    exploring = lab.cell("explore.line_by_hand(")
+    verdict = check.locator(".jp-OutputArea")
+    expect(verdict).to_contain_text("not attempted", ignore_case=True)
+    expect(exploring.locator(".jp-OutputArea")).to_contain_text("linear_loss")
+    expect(lab.notebook).not_to_contain_text("Traceback")
+
+    lab.type(answer, ANSWER.format("sum"))
+    lab.run(answer)
+    lab.run(check)
+    expect(verdict).to_contain_text("mean")
+    expect(verdict).not_to_contain_text("Passed")
+    expect(verdict).not_to_contain_text("Traceback")
+
+    lab.type(answer, ANSWER.format("mean"))
+    lab.run(answer)
+    lab.run(check)
+    expect(verdict).to_contain_text("Passed")
+
+    lab.run(exploring)
+    frame, readout = exploring.locator(".nncourse-frame"), exploring.locator(".nncourse-readout")
+    before, words = pixels(frame), readout.inner_text()
+    lab.drag(exploring.locator(".widget-slider").first, 0.8)
+    wait_until(lambda: pixels(frame) != before, "the picture changed")
+    expect(readout).not_to_have_text(words)
+
+
+def test_pictures_have_alt_text_and_a_still_outlives_the_kernel(lab, folder):
+    name = write_notebook(
+        folder,
+        "stills",
+        "from nncourse import plots\nplots.bars({'a': 1}, alt='One bar.', ylabel='y')",
+        "from nncourse.explorers import Explorer, Toggle\n"
+        "Explorer(plots.figure('Bare axes.')[0], lambda on: str(on), on=Toggle('on'))",
+        "from nncourse.explorers.live import stage\nf'{len(stage._shown)} live'",
+    )
+    lab.open(name)
+    lab.run_all()
+    lab.run_all()
+    expect(lab.cells.nth(2)).to_contain_text("1 live")
+    expect(lab.notebook.get_by_role("img", name="One bar.")).to_be_visible()
+    expect(lab.notebook.locator(".nncourse-frame")).to_be_visible()
+    expect(lab.notebook.get_by_role("img", name="Bare axes.")).to_have_count(1)
+    still = lab.notebook.get_by_alt_text("Bare axes.")
+    expect(still).to_be_hidden()
+
+    lab.close()
+    lab.open(name)
+    expect(still).to_be_visible()
+    assert pixels(still).startswith("data:image/png")
