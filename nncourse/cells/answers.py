@@ -39,16 +39,15 @@ def learners_code(matches: list[Match], lesson: Notebook) -> list[Code]:
     return found
 
 
-def candidates(place: Cell, code: list[Code]) -> list[Code]:
+def candidates(place: Cell, code: list[Code], matches: list[Match]) -> list[Code]:
     """Every piece of code that might be the answer to one exercise."""
     names = answer_names(place)
-    defining = [piece for piece in code if names & defined_names(piece.source)]
-    # An attempt that defines nothing, or a wrong name, is still an attempt.
-    return defining or [
-        piece
-        for piece in code
-        if piece.match.origin is place and not names & defined_names(piece.match.cell.source)
-    ]
+    if defining := [piece for piece in code if names & defined_names(piece.source)]:
+        return defining
+    # Unless the stub is still there, code under a wrong name, or none, is an attempt too.
+    if any(m.origin is place and names & defined_names(m.cell.source) for m in matches):
+        return []
+    return [piece for piece in code if piece.match.origin is place]
 
 
 def choose(place: Cell, rivals: list[Code], matches: list[Match]) -> Code:
@@ -57,13 +56,12 @@ def choose(place: Cell, rivals: list[Code], matches: list[Match]) -> Code:
     A definition below that check is an experiment, and a broken one never took effect.
     """
     copies = [piece for piece in rivals if piece.match.origin is place]
-    others = [piece for piece in rivals if piece.parses and piece.match.cell.kind == "code"]
+    working = [piece for piece in rivals if piece.parses and piece.match.cell.kind == "code"]
     if len(rivals) > 1:
         checks = [m.number for m in matches if place.name in checked_names(m.cell.source)]
-        others = [p for p in others if not checks or p.match.number <= checks[-1]] or (
-            [] if copies else others
-        )
-    return max(copies + others or rivals, key=lambda piece: piece.match.number)
+        seen = [piece for piece in working if not checks or piece.match.number <= checks[-1]]
+        working = seen if seen or copies else working
+    return max(copies + working or rivals, key=lambda piece: piece.match.number)
 
 
 def _written_part(match: Match, exercises: set[str]) -> str:

@@ -12,7 +12,7 @@ MAGIC = re.compile(r"^([ \t]*)(?:[%!].*|[\w.]+\?\??[ \t]*)$", re.MULTILINE)
 DEFINITION = re.compile(r"^(?:def +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
 CHECK_CALL = re.compile(r"""^[^#\n]{0,80}?\b(?:check|assess)\(\s*["'](\w+)["']""", re.MULTILINE)
 NAMED_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-INNER_SCOPES = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,8 @@ def _describe(node: ast.stmt) -> Statement:
     first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
     if isinstance(node, ast.FunctionDef) and ast.get_docstring(node, clean=False) is not None:
         del node.body[0]
-    binds, reads = set(), set()
+    binds: set[str] = set()
+    reads: set[str] = set()
     for part in _top_level_parts(node):
         if isinstance(part, NAMED_SCOPES):
             binds.add(part.name)
@@ -94,9 +95,12 @@ def _describe(node: ast.stmt) -> Statement:
 
 def _top_level_parts(node: ast.AST) -> Iterator[ast.AST]:
     yield node
-    if isinstance(node, INNER_SCOPES):
-        names = (part for part in ast.walk(node) if isinstance(part, ast.Name))
-        yield from (name for name in names if isinstance(name.ctx, ast.Load))
+    if isinstance(node, ast.Lambda):
+        return
+    if isinstance(node, COMPREHENSIONS):
+        names = [part for part in ast.walk(node) if isinstance(part, ast.Name)]
+        local = {name.id for name in names if not isinstance(name.ctx, ast.Load)}
+        yield from (name for name in names if name.id not in local)
         return
     for child in ast.iter_child_nodes(node):
         if not (isinstance(node, NAMED_SCOPES) and isinstance(child, ast.stmt)):

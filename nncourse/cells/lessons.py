@@ -39,7 +39,7 @@ def lesson_named(text: str, names: Collection[str]) -> str:
     numbered = [name for name in names if name.partition("_")[0] == typed.zfill(2)]
     if typed and len(numbered) == 1:
         return numbered[0]
-    nearest = difflib.get_close_matches(typed, spellings, n=1, cutoff=0.5)
+    nearest = difflib.get_close_matches(typed, spellings, n=1, cutoff=0.4)
     if nearest:
         raise CourseError(f"There is no lesson {text!r}. Did you mean {spellings[nearest[0]]}?")
     raise CourseError(

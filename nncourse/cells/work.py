@@ -1,5 +1,6 @@
 """A learner's work in one notebook: their answers, and the code to run to get at them."""
 
+import builtins
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -42,13 +43,13 @@ def find_work(notebook: Notebook, lesson: Notebook) -> Work:
     chosen: dict[Cell, Code] = {}
     notes: list[str] = []
     for place in lesson.having(Role.ANSWER):
-        if rivals := candidates(place, code):
+        if rivals := candidates(place, code, matches):
             chosen[place] = choose(place, rivals, matches)
             notes += _answer_notes(place, chosen[place].match, len(rivals))
     written = find_written(matches, lesson)
     learners_steps = list(_learners_steps(code, chosen))
     return Work(
-        steps=_lessons_steps(lesson, chosen) + _in_working_order(learners_steps),
+        steps=_lessons_steps(lesson, chosen) + _in_working_order(learners_steps, lesson),
         answers={place.name: piece.source for place, piece in chosen.items()},
         written={name: "\n\n".join(map(written_text, cells)) for name, cells in written.items()},
         notes=notes + list(_notebook_notes(matches, code, written, lesson)),
@@ -76,10 +77,11 @@ def _learners_steps(code: list[Code], chosen: dict[Cell, Code]) -> Iterator[Step
             yield Step(source, Role.OWN, (), piece.match.label)
 
 
-def _in_working_order(steps: list[Step]) -> list[Step]:
+def _in_working_order(steps: list[Step], lesson: Notebook) -> list[Step]:
     """The learner's order, except that a cell moved above what it needs waits for it."""
     ordered: list[Step] = []
     first_to_define = {name: s for s in reversed(steps) for name in defined_names(s.source)}
+    given = set(vars(builtins)).union(*(defined_names(c.source) for c in lesson.having(Role.SETUP)))
     seen: set[Step] = set()
 
     def add(step: Step, depth: int = 0) -> None:
@@ -88,7 +90,7 @@ def _in_working_order(steps: list[Step]) -> list[Step]:
         seen.add(step)
         needed = {name for part in statements(step.source) or () for name in part.reads}
         if depth < 20:  # no honest chain is longer
-            for name in sorted(needed & first_to_define.keys()):
+            for name in sorted((needed - given) & first_to_define.keys()):
                 add(first_to_define[name], depth + 1)
         ordered.append(step)
 

@@ -1,0 +1,41 @@
+"""Where the released lessons are, and where the learner's copies of them are."""
+
+from pathlib import Path
+
+from nncourse.cells import lesson_names
+from nncourse.errors import CourseError
+
+DEFAULT_FOLDER = "my-course"
+PACKAGE = Path(__file__).resolve().parents[1]
+
+
+def released_folder() -> Path:
+    """A wheel holds the lessons inside the package; a checkout holds them beside it."""
+    for folder in (PACKAGE / "notebooks", PACKAGE.parent / "notebooks"):
+        if lesson_names(folder):
+            return folder
+    raise CourseError("This copy of nncourse holds no lessons: run `nncourse release`.")
+
+
+def work_folder(given: Path | None, released: Path) -> Path:
+    """The folder given; else the one that the user is in; else `my-course` here."""
+    here = Path.cwd()
+    lessons = set(lesson_names(released))
+    around = (folder for folder in (here, here.parent) if lessons & set(lesson_names(folder)))
+    folder = (given or next(around, here / DEFAULT_FOLDER)).expanduser().resolve()
+    for part in (folder, *folder.parents):
+        in_course = (part.parent / "nbgrader_config.py").exists()
+        if part == released.resolve() or (in_course and part.name in ("solutions", "notebooks")):
+            raise CourseError(f"{part} holds the course's own copies; work in another folder.")
+    if folder.exists() and not folder.is_dir():
+        raise CourseError(f"{folder} is a file, not a folder.")
+    return folder
+
+
+def started_folder(given: Path | None, released: Path) -> Path:
+    folder = work_folder(given, released)
+    if not any((folder / name).is_dir() for name in lesson_names(released)):
+        raise CourseError(
+            f"There are no lessons in {folder}: name your folder, or run `nncourse start` first."
+        )
+    return folder
