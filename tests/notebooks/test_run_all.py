@@ -33,7 +33,9 @@ def test_run_all_reaches_the_end_with_nothing_attempted_and_no_traceback(lesson,
     finally:
         client.kc.stop_channels()
 
-    for cell in parse_notebook(notebook).cells:
+    executed = parse_notebook(notebook)
+    exercises = [cell.name for cell in executed.having(Role.ANSWER)]
+    for cell in executed.cells:
         outputs = cell.json.get("outputs", [])
         errors = [output for output in outputs if output.output_type == "error"]
         shown = "".join(output.get("data", {}).get("text/html", "") for output in outputs)
@@ -44,4 +46,4 @@ def test_run_all_reaches_the_end_with_nothing_attempted_and_no_traceback(lesson,
         if cell.role is Role.CHECK:
             assert errors and "not attempted" in shown.lower(), cell.id
         elif errors:
-            assert "This cell needs" in shown, cell.id
+            assert any(f"<code>{name}</code>" in shown for name in exercises), cell.id
