@@ -15,3 +15,13 @@ c.Autograde.exporter_class = "nncourse.grading.plugin.GradingExporter"
 c.Autograde.pre_convert_hook = "nncourse.grading.plugin.expect_lesson"
 c.Autograde.sanitize_preprocessors = []
 c.Autograde.autograde_preprocessors = []
+
+c.GenerateFeedback.exporter_class = "nncourse.grading.report.plugin.FeedbackExporter"
+c.GenerateFeedback.preprocessors = []
+c.ExportApp.plugin_class = "nncourse.grading.export.GradeExporter"
+
+# Late work loses this share of its score for each day begun, once `nncourse due` has set a date.
+c.AssignLatePenalties.plugin_class = "nncourse.grading.penalty.LatePenalty"
+c.LatePenalty.share_per_day = 0.1
+# The zone in which times are typed and shown. Without it, that is this computer's.
+# c.NbGraderAPI.timezone = "Europe/London"

@@ -1,5 +1,6 @@
 """The `nncourse` command. Each command imports what it needs when it runs, to start quickly."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -119,3 +120,96 @@ def grade(
     from nncourse.grading.course import Course
 
     command.grade(Course.open(), lesson, student or (), force, unconfined)
+
+
+LessonArgument = Annotated[str, typer.Argument(help="The lesson's name or number.")]
+
+
+def _say(lines: Iterable[str]) -> None:
+    """Students name their own files, and a terminal must not obey what is in those names."""
+    for line in lines:
+        typer.echo("".join(letter if letter.isprintable() else " " for letter in line))
+
+
+@app.command(rich_help_panel=TEACHING)
+def collect(
+    lesson: LessonArgument,
+    archive: Annotated[Path, typer.Argument(help="An LMS's zip, a folder or one notebook.")],
+    student: Annotated[str, typer.Option(metavar="ID", help="All of it is this student's.")] = "",
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Let it count, even if newer work is filed.")
+    ] = False,
+) -> None:
+    """File a Canvas, Moodle or Blackboard download, or a plain folder, under submitted/."""
+    from nncourse.grading.collect import command
+    from nncourse.grading.course import Course
+
+    _say(command.collect(Course.open(), lesson, archive, student, replace).lines())
+
+
+@app.command(rich_help_panel=TEACHING)
+def report(lesson: LessonArgument) -> None:
+    """Write the class report into reports/, and each student's feedback into feedback/."""
+    from nncourse.grading.course import Course
+    from nncourse.grading.report import command
+
+    _say(command.report(Course.open(), lesson))
+
+
+@app.command(rich_help_panel=TEACHING)
+def export(
+    file: Annotated[Path, typer.Argument(help="The CSV file to write.")],
+    lesson: Annotated[
+        list[str] | None, typer.Option(help="Only this lesson. May be repeated.")
+    ] = None,
+    semicolons: Annotated[
+        bool, typer.Option("--semicolons", help="For an Excel that writes 7,5 for 7.5.")
+    ] = False,
+) -> None:
+    """Write the grades, with a status for each student and a column for each exercise."""
+    from nncourse.grading import export
+    from nncourse.grading.course import Course
+
+    _say(export.export(Course.open(), file, lesson or (), semicolons))
+
+
+@app.command(rich_help_panel=TEACHING)
+def due(
+    lesson: LessonArgument,
+    when: Annotated[
+        str | None, typer.Argument(help="Such as '2027-03-05 17:00 Europe/London', or none.")
+    ] = None,
+    student: Annotated[str, typer.Option(metavar="ID", help="Grant an extension.")] = "",
+) -> None:
+    """Show or set a lesson's due date, or one student's."""
+    from nncourse.grading import deadlines
+    from nncourse.grading.course import Course
+
+    _say(deadlines.due(Course.open(), lesson, when, student))
+
+
+@app.command(rich_help_panel=TEACHING)
+def handed_in(
+    lesson: LessonArgument,
+    student: Annotated[str, typer.Argument(help="Their id, their id in the LMS, or their name.")],
+    when: Annotated[str, typer.Argument(help="Such as '2027-03-06 09:30'.")],
+) -> None:
+    """Record when late work came in. Canvas's and Moodle's downloads do not say."""
+    from nncourse.grading import deadlines
+    from nncourse.grading.course import Course
+
+    _say([deadlines.handed_in(Course.open(), lesson, student, when)])
+
+
+@app.command(rich_help_panel=TEACHING)
+def simulate(
+    lesson: LessonArgument,
+    students: Annotated[int, typer.Option(help="The size of the class.")] = 30,
+    lms: Annotated[str, typer.Option(help="canvas, moodle or blackboard.")] = "blackboard",
+    into: Annotated[Path, typer.Option(help="A new folder.")] = Path("simulated-course"),
+) -> None:
+    """Make a separate course folder with a simulated class's download, to try the week on."""
+    from nncourse.grading import rehearsal
+    from nncourse.grading.course import Course
+
+    _say(rehearsal.prepare(Course.open(), lesson, into, students, lms).lines())

@@ -4,11 +4,12 @@ from nbgrader.api import Gradebook, SubmittedNotebook
 from nbgrader.preprocessors import AssignLatePenalties
 from traitlets.config import Config
 
-from nncourse.grading import scores
+from nncourse.grading import extensions, scores
 
 
 def assign_penalties(gradebook: Gradebook, lesson: str, config: Config) -> None:
     """Work out the whole class's anew: marking by hand, a due date or an extension changes them."""
+    extensions.apply(gradebook, lesson)
     hook = AssignLatePenalties(config=config)
     hook.assignment_id = hook.notebook_id = lesson
     hook.init_plugin()

@@ -1,0 +1,167 @@
+"""`nncourse collect`: every file of a download is filed, or listed with the reason why not."""
+
+import contextlib
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from nncourse.cells import Unreadable, identify, read_lessons, read_notebook
+from nncourse.errors import CourseError
+from nncourse.grading import label, times
+from nncourse.grading.collect import filing, folders, systems
+from nncourse.grading.collect.archive import Entry, Unpacker, is_notebook, is_zip
+from nncourse.grading.collect.systems import Claim
+from nncourse.grading.course import Course
+
+SAMPLE = 15  # notebooks read to tell whether the download is of another lesson
+
+
+@dataclass
+class Collected:
+    lesson: str
+    system: str
+    outcomes: dict[str, str] = field(default_factory=dict)  # by student, of their latest work
+    notes: list[tuple[str, str]] = field(default_factory=list)  # a student, and what to know
+    left_out: list[tuple[str, str]] = field(default_factory=list)  # a file, and why
+
+    def lines(self) -> Iterator[str]:
+        yield from (f"{student}: {note}" for student, note in self.notes)
+        reasons = defaultdict(list)
+        for name, reason in self.left_out:
+            reasons[reason].append(name)
+        for reason, names in reasons.items():
+            yield f"Not filed. {reason}"
+            yield from (f"  {name}" for name in names)
+        counts = ", ".join(f"{n} {what}" for what, n in Counter(self.outcomes.values()).items())
+        students = f"{len(self.outcomes)} student{'s' * (len(self.outcomes) != 1)}"
+        yield f"{self.lesson}: {students} in this {self.system} download ({counts})."
+        yield f"Next: nncourse grade {self.lesson}"
+
+
+def collect(
+    course: Course, lesson: str, archive: Path, student: str = "", force: bool = False
+) -> Collected:
+    """All is unpacked and examined before anything is filed, so a refusal changes nothing."""
+    lesson, zone = course.require_lesson(lesson), times.course_zone(course.config)
+    submitted = course.root / course.directory.submitted_directory
+    if not (archive.is_file() or archive.is_dir()):
+        raise CourseError(f"There is no file or folder {archive}.")
+    if submitted.resolve().is_relative_to(archive.resolve()):
+        raise CourseError(f"{archive} holds the course's own submissions; name a download.")
+    with course.lock(), _scratch(submitted) as scratch:
+        unpacker, register = Unpacker(scratch), filing.Register(course, lesson)
+        entries = unpacker.download(archive)
+        entries, claims = _sort_out(entries, unpacker, lesson, student, register, zone)
+        if not claims:
+            raise CourseError(f"{archive.name} holds no file that is named after a student.")
+        unzipped = {claim: unpacker.notebooks_in(claim.entry) for claim in claims}
+        notebooks = [claim.entry for claim in claims if is_notebook(claim.name)]
+        notebooks += [entry for inside in unzipped.values() for entry in inside]
+        _require_fitting(course, lesson, archive, notebooks[:: len(notebooks) // SAMPLE + 1])
+
+        collected = Collected(lesson, claims[0].owner.system, left_out=unpacker.left_out)
+        claimed = {claim.entry for claim in claims}
+        unclaimed = (entry.label for entry in entries if entry not in claimed)
+        collected.left_out += [(name, "Its name does not say whose it is.") for name in unclaimed]
+        attempts = defaultdict(list)
+        for claim in sorted(claims, key=lambda claim: (claim.owner.key, claim.attempt)):
+            attempts[register.student(claim.owner), claim.attempt].append(claim)
+        latest = dict(attempts.keys())
+        staged = []
+        for number, ((who, attempt), handed) in enumerate(attempts.items()):
+            inside = [replace(c, entry=e, name=e.parts[-1]) for c in handed for e in unzipped[c]]
+            folder = scratch / f"submission-{number}"
+            receipt = filing.stage(folder, handed, inside, archive.stat().st_mtime)
+            staged.append((who, attempt == latest[who], folder, receipt))
+            if attempt == latest[who]:
+                collected.notes += [(who, note) for note in _remarks(handed + inside)]
+        for who, is_latest, folder, receipt in staged:
+            place = course.submitted(who, lesson)
+            outcome, where = filing.file(folder, receipt, place, force and is_latest)
+            if is_latest:
+                collected.outcomes[who] = outcome
+                kept = where.relative_to(submitted)
+                if outcome == filing.REPLACED:
+                    collected.notes.append((who, f"resubmitted; the work before is in {kept}."))
+                elif outcome == filing.OLDER:
+                    note = f"newer work is filed and still counts; this is kept in {kept}."
+                    collected.notes.append((who, note))
+        collected.notes = sorted(collected.notes + _namesakes(register, collected))
+        return collected
+
+
+def _sort_out(
+    entries: list[Entry],
+    unpacker: Unpacker,
+    lesson: str,
+    student: str,
+    register: filing.Register,
+    zone: times.Zone,
+) -> tuple[list[Entry], list[Claim]]:
+    """The download's files, with any zips that only wrap it opened, and whose each file is."""
+    claims = systems.recognise(entries, zone)
+    work = [entry for entry in entries if systems.holds_work(entry)]
+    if not claims and not student and work and all(is_zip(entry.label) for entry in work):
+        listed = len(unpacker.left_out)
+        with contextlib.suppress(CourseError):  # then they are taken for students' own zips
+            opened = [entry for entry in entries if not is_zip(entry.label)]
+            opened += [inner for entry in work for inner in unpacker.unzip(entry, entry.parts)]
+            claims = systems.recognise(opened, zone)
+            if not claims and len(work) == 1:
+                claims = folders.by_name(opened, lesson, register.owners)
+            if claims:
+                return opened, claims
+        del unpacker.left_out[listed:]
+    if not student:
+        return entries, claims or folders.by_name(entries, lesson, register.owners)
+    if len({claim.owner for claim in claims}) > 1:
+        raise CourseError("This download holds several students' work; leave out --student.")
+    return entries, [folders.claim_for(student, entry) for entry in entries]
+
+
+def _require_fitting(course: Course, lesson: str, archive: Path, sample: list[Entry]) -> None:
+    """The wrong download would otherwise take the place of a whole class's work."""
+    lessons, notebooks = read_lessons(course.solutions), []
+    for entry in sample:
+        with contextlib.suppress(Unreadable):
+            notebooks.append(read_notebook(entry.path))
+    label.require_same_kind(course, notebooks, archive.name)
+    found = Counter(identify(notebook, lessons) for notebook in notebooks)
+    del found[None]
+    for other, count in found.most_common(1):
+        if count > found[lesson]:
+            raise CourseError(f"{archive.name} holds work on {other}, not on {lesson}.")
+
+
+def _remarks(claims: list[Claim]) -> Iterator[str]:
+    if not any(is_notebook(claim.name) for claim in claims):
+        yield f"no notebook among {', '.join(claim.name for claim in claims[:5])}."
+    if any(claim.late for claim in claims):
+        yield "marked late."
+    if claims[0].attempt and not claims[0].handed_in:
+        yield f"the time's zone is unknown; set {times.ZONE_SETTING} or yours, and collect again."
+
+
+def _namesakes(register: filing.Register, collected: Collected) -> list[tuple[str, str]]:
+    names = Counter(owner.name for owner in register.owners.values() if owner.name)
+    del names["Participant"]  # everyone's name under Moodle's anonymous marking
+    return [
+        (student, "has the same name as another student; they are kept apart.")
+        for student in collected.outcomes
+        if names[register.owners[student].name] > 1
+    ]
+
+
+@contextlib.contextmanager
+def _scratch(submitted: Path) -> Iterator[Path]:
+    """Inside `submitted/`, so that a finished folder can be moved into place in one step."""
+    existed = submitted.exists()
+    submitted.mkdir(parents=True, exist_ok=True)
+    try:
+        with tempfile.TemporaryDirectory(prefix=".partial-", dir=submitted) as scratch:
+            yield Path(scratch)
+    finally:
+        if not existed and not any(submitted.iterdir()):
+            submitted.rmdir()

@@ -1,0 +1,78 @@
+"""`nncourse due` and `nncourse handed-in`: the times that late penalties are worked out from."""
+
+import difflib
+from datetime import datetime
+
+from nncourse.errors import CourseError
+from nncourse.grading import extensions, late, times
+from nncourse.grading.collect import receipts
+from nncourse.grading.course import Course
+from nncourse.grading.examiner import TIMESTAMP_FILE
+from nncourse.grading.master import Master
+from nncourse.grading.penalty import share_per_day
+from nncourse.grading.register import register
+
+
+def due(course: Course, lesson: str, when: str | None = None, student: str = "") -> list[str]:
+    """Set the due date, or one student's; "none" removes it. Returns the dates as they stand."""
+    lesson, zone = course.require_lesson(lesson), times.course_zone(course.config)
+    share = share_per_day(course.config)
+    moment = times.parse(when, zone) if when and when.lower() != "none" else None
+    with course.lock(), course.gradebook() as gradebook:
+        register(gradebook, lesson, Master.load(course, lesson).graded_cells)
+        assignment = gradebook.find_assignment(lesson)
+        if when and student:
+            enrolled = [each.id for each in gradebook.students]
+            student = find_student(course, lesson, student, enrolled)
+            _require_later(moment, assignment.duedate, zone)
+            extensions.grant(gradebook, lesson, student, moment)
+        elif when:
+            assignment.duedate = moment
+        gradebook.db.commit()
+        late.assign_penalties(gradebook, lesson, course.config)
+        if assignment.duedate is None:
+            return [f"{lesson} has no due date, so no work is late."]
+        return [
+            f"{lesson} is due at {times.show(assignment.duedate, zone)}.",
+            f"Each day begun after that costs {100 * share:g}% of the score.",
+            *(
+                f"  {student} has until {times.show(until, zone)}."
+                for student, until in sorted(extensions.granted(gradebook, lesson).items())
+            ),
+        ]
+
+
+def handed_in(course: Course, lesson: str, student: str, when: str) -> str:
+    """Record when a submission was made, where the download did not say."""
+    lesson, zone = course.require_lesson(lesson), times.course_zone(course.config)
+    moment = times.parse(when, zone)
+    with course.lock():
+        student = find_student(course, lesson, student, [])
+        times.write_timestamp(course.submitted(student, lesson) / TIMESTAMP_FILE, moment)
+    return f"{student} handed in at {times.show(moment, zone)}. Next: nncourse grade {lesson}"
+
+
+def find_student(course: Course, lesson: str, text: str, enrolled: list[str]) -> str:
+    """The one student whom `text` means: by id, by the LMS's id, or by whole name."""
+    students = course.students(lesson)
+    if text in students:
+        return text
+    owners = receipts.owners(course, lesson)
+    typed = text.casefold()
+    found = [s for s, owner in owners.items() if typed in (owner.lms_id, owner.name.casefold())]
+    if len(found) > 1:
+        raise CourseError(f"{text!r} could be {' or '.join(found)}; give one of these ids.")
+    if found:
+        return found[0]
+    if text in enrolled and text in receipts.regulars(course, enrolled):
+        return text
+    nearest = difflib.get_close_matches(typed, students, n=1, cutoff=0.5)
+    advice = f"the nearest is {nearest[0]}" if nearest else "collect their work first"
+    raise CourseError(f"No student {text!r} is known for {lesson}; {advice}.")
+
+
+def _require_later(until: datetime | None, due: datetime | None, zone: times.Zone) -> None:
+    if due is None:
+        raise CourseError("Set the lesson's due date before you grant an extension.")
+    if until and until < due:
+        raise CourseError(f"An extension cannot end before the due date, {times.show(due, zone)}.")

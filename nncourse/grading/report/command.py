@@ -1,0 +1,81 @@
+"""`nncourse report`: the class page, each student's feedback, and that feedback as one zip."""
+
+import io
+import os
+import secrets
+import zipfile
+from pathlib import Path
+from urllib.parse import quote
+
+from pathvalidate import sanitize_filename
+
+from nncourse.errors import CourseError
+from nncourse.files import write_atomically
+from nncourse.grading.course import Course
+from nncourse.grading.examiner import EXCHANGE_FILES, TIMESTAMP_FILE
+from nncourse.grading.report.pages import Pages
+from nncourse.grading.standing import Standing, graded_gradebook, read_class
+
+REPORTS = "reports"
+
+
+def report(course: Course, lesson: str) -> list[str]:
+    lesson = course.require_lesson(lesson)
+    page, bundle = (course.root / REPORTS / f"{lesson}{end}" for end in (".html", "-feedback.zip"))
+    with graded_gradebook(course) as gradebook:
+        group = read_class(course, gradebook, lesson)
+        graded = [each for each in group.standings if each.result]
+        if not graded:
+            raise CourseError(f"No work on {lesson} is graded; run nncourse grade {lesson} first.")
+        pages, packed = Pages(course, group), io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for each in graded:
+                text = pages.feedback(each).encode()
+                _update(feedback_path(course, lesson, each.student), text)
+                make_releasable(course, lesson, each.student)
+                archive.writestr(_name_for_return(each, lesson), text)
+
+        def link(student: str) -> str:
+            path = os.path.relpath(feedback_path(course, lesson, student), page.parent)
+            return quote(Path(path).as_posix())
+
+        write_atomically(page, pages.report(link).encode())
+        write_atomically(bundle, packed.getvalue())
+    shown = [os.path.relpath(p) for p in (page, feedback_path(course, lesson, "<student>"), bundle)]
+    lines = [
+        f"The class report: {shown[0]}",
+        f"Feedback for {len(graded)}: {shown[1]}, and together in {shown[2]}",
+    ]
+    if waiting := sum(each.is_judged and bool(each.scores.to_mark) for each in graded):
+        lines.append(f"Answers to mark in Formgrader: {waiting} students'. Then run this again.")
+    if behind := sum(each.status == "not graded" for each in group.standings):
+        lines.append(f"Left out, as their latest work is not graded: {behind}. Run nncourse grade.")
+    return lines
+
+
+def feedback_path(course: Course, lesson: str, student: str) -> Path:
+    folder = course.directory.format_path(course.directory.feedback_directory, student, lesson)
+    return Path(folder) / f"{lesson}.html"
+
+
+def make_releasable(course: Course, lesson: str, student: str) -> None:
+    """`nbgrader release_feedback` stops at a folder without the exchange's two files."""
+    folder = feedback_path(course, lesson, student).parent
+    for name in EXCHANGE_FILES:
+        original = course.autograded(student, lesson) / name
+        if original.is_file():
+            _update(folder / name, original.read_bytes())
+        elif not (folder / name).exists():
+            stand_in = "" if name == TIMESTAMP_FILE else secrets.token_hex(32)
+            (folder / name).write_text(stand_in, encoding="utf-8")
+
+
+def _update(path: Path, data: bytes) -> None:
+    if not path.is_file() or path.read_bytes() != data:
+        write_atomically(path, data)
+
+
+def _name_for_return(standing: Standing, lesson: str) -> str:
+    """Canvas and Moodle tell whose a file is by the start of its name."""
+    prefix = standing.receipt and standing.receipt.prefix
+    return sanitize_filename(f"{prefix or f'{standing.student}_'}{lesson}-feedback.html", "_")

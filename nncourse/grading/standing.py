@@ -1,0 +1,188 @@
+"""Where each student stands in a lesson. The report, the feedback and the export all read this."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+
+from nbgrader.api import Gradebook
+from sqlalchemy import make_url
+
+from nncourse.cells import Notebook, Unreadable, choose_submission, read_lessons
+from nncourse.errors import CourseError
+from nncourse.files import visible_files
+from nncourse.grading import late, scores, store
+from nncourse.grading.autograded import notebook_path
+from nncourse.grading.collect import receipts
+from nncourse.grading.collect.receipts import Owner, Receipt
+from nncourse.grading.course import Course
+from nncourse.grading.examiner import EXCHANGE_FILES, LONGEST_SHOWN, TIMESTAMP_FILE
+from nncourse.grading.penalty import days_late, share_per_day
+from nncourse.grading.results import NO_WORK, Result
+from nncourse.grading.scores import Scores
+
+FINAL = ("graded", "blank")  # the statuses under which there is a total
+EXPLANATIONS = {
+    "missing": "Nothing was handed in.",
+    "not graded": "The latest work has not been graded; run nncourse grade.",
+    "late, time unknown": "Marked late, with no time; give it with nncourse handed-in.",
+}
+
+
+@dataclass(frozen=True)
+class Standing:
+    student: str
+    name: str
+    lms_id: str
+    result: Result | None  # None if the latest work has not been graded, or there is none
+    scores: Scores
+    receipt: Receipt | None = None
+    has_work: bool = True
+    awaits_time: bool = False  # a penalty is due, but its size is not known
+
+    @property
+    def status(self) -> str:
+        if self.result is None:
+            return "not graded" if self.has_work else "missing"
+        if self.result.status in NO_WORK:
+            return self.result.status
+        if self.awaits_time and self.result.status != "blank":
+            return "late, time unknown"
+        return "to mark" if self.scores.to_mark else self.result.status
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether there are verdicts on the latest work."""
+        return self.result is not None and self.result.status not in NO_WORK
+
+    @property
+    def total(self) -> float | None:
+        """The grade. There is none while anything in it is undecided."""
+        return self.scores.earned - self.scores.penalty if self.status in FINAL else None
+
+    @property
+    def days_late(self) -> int:
+        return days_late(self.scores.seconds_late)
+
+    @property
+    def handed_in(self) -> datetime | None:
+        timestamp = self.result and self.result.timestamp
+        return datetime.fromisoformat(timestamp) if timestamp else None
+
+    @property
+    def concerns(self) -> list[str]:
+        """What the instructor has to look into, in sentences."""
+        found = [EXPLANATIONS.get(self.status, "")]
+        if self.result:
+            found += [self.result.reason, *(self.result.notes if self.result.flags else ())]
+        return list(filter(None, found))
+
+
+@dataclass(frozen=True)
+class Class:
+    lesson: str
+    points: dict[str, float]  # by grade_id
+    due: datetime | None
+    standings: list[Standing]
+
+    @property
+    def out_of(self) -> float:
+        return sum(self.points.values())
+
+    @property
+    def undated(self) -> list[Standing]:
+        """Those who may be late for all that is known. Canvas at least says who is not."""
+        return [
+            each
+            for each in self.standings
+            if self.due and each.is_judged and not each.handed_in
+            if not (each.receipt and each.receipt.owner.system == "Canvas")
+        ]
+
+
+@contextmanager
+def graded_gradebook(course: Course) -> Iterator[Gradebook]:
+    """The gradebook, which only reading must not bring into being."""
+    url = make_url(course.directory.db_url)
+    if url.drivername == "sqlite" and not Path(url.database or "").exists():
+        raise CourseError("Nothing has been graded yet; run nncourse grade first.")
+    with course.lock(), course.gradebook() as gradebook:
+        yield gradebook
+
+
+def read_class(course: Course, gradebook: Gradebook, lesson: str) -> Class:
+    """Everyone who has handed this lesson in, and everyone else in the gradebook."""
+    share = share_per_day(course.config)
+    results = {result.student: result for result in store.results(gradebook, lesson)}
+    handed_in = {*course.students(lesson), *results}
+    points, marks, due = {}, {}, None
+    if results:
+        late.assign_penalties(gradebook, lesson, course.config)
+        points, marks = scores.points(gradebook, lesson), scores.read(gradebook, lesson)
+        due = gradebook.find_assignment(lesson).duedate
+    names = {s.id: " ".join(filter(None, (s.first_name, s.last_name))) for s in gradebook.students}
+    absent = receipts.regulars(course, names.keys() - handed_in) if names.keys() - handed_in else {}
+    lessons = cache(lambda: read_lessons(course.solutions))
+    excluded = course.directory.student_id_exclude.split(",")
+    standings = []
+    for student in sorted({*handed_in, *absent}.difference(excluded)):
+        receipt, result = receipts.read(course.submitted(student, lesson)), results.get(student)
+        if result and _may_have_changed(course, lesson, student):
+            result = result if _still_holds(course, lesson, result, lessons()) else None
+        owner = (receipt.owner if receipt else absent.get(student)) or Owner("", "", student, "")
+        is_undated = bool(receipt and receipt.late and result and not result.timestamp)
+        standings.append(
+            Standing(
+                student,
+                name=names.get(student) or owner.name,
+                lms_id=owner.lms_id,
+                result=result,
+                scores=marks[student] if result else Scores(),
+                receipt=receipt,
+                has_work=student in handed_in,
+                awaits_time=bool(is_undated and due and share),
+            )
+        )
+    return Class(lesson, points, due, standings)
+
+
+def _may_have_changed(course: Course, lesson: str, student: str) -> bool:
+    folder, graded = course.submitted(student, lesson), notebook_path(course, lesson, student)
+    if not (folder.exists() and graded.exists()):
+        return folder.exists()
+    paths = [folder, *(folder / name for name in visible_files(folder))]
+    return max(path.stat().st_ctime_ns for path in paths) >= graded.stat().st_mtime_ns
+
+
+def _still_holds(
+    course: Course, lesson: str, result: Result, lessons: Mapping[str, Notebook]
+) -> bool:
+    """Copying a course folder changes its files' times too, so only their content can tell."""
+    folder, graded = (
+        path(result.student, lesson) for path in (course.submitted, course.autograded)
+    )
+    if graded.exists() and _content(folder / TIMESTAMP_FILE) != _content(graded / TIMESTAMP_FILE):
+        return False
+    files = [folder / name for name in visible_files(folder) if str(name) not in EXCHANGE_FILES]
+    try:
+        work = choose_submission(files, lesson, lessons).work
+    except Unreadable:
+        return result.status in NO_WORK
+    if result.status in NO_WORK:
+        return result.status == "failed"
+    now, then = (
+        {name: text[:LONGEST_SHOWN] for name, text in answers.items()}
+        for answers in (work.answers | work.written, result.answers)
+    )
+    return now == then
+
+
+def _content(path: Path) -> bytes:
+    return path.read_bytes() if path.is_file() else b""
+
+
+def number(value: float) -> str:
+    """Points as people write them: 7, 7.5, 6.67."""
+    return f"{round(value, 2) + 0.0:.10g}"
