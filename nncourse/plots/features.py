@@ -1,0 +1,92 @@
+"""XOR in the space of its inputs and in spaces of features, for lesson 06."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from nncourse.data import xor_table
+from nncourse.plots import INK, Picture, Regions, draw_classes, figure, legend
+
+Array = np.ndarray
+Chance = Callable[[Array], Array]  # from points (M, 2) to the probability of class 1
+NAMES = ("class 0", "class 1")
+
+
+def input_space(ax: Axes) -> None:
+    """The four XOR points, on axes with room around them."""
+    ax.set(xlim=(-0.5, 1.5), ylim=(-0.5, 1.5), xlabel="$x_1$", ylabel="$x_2$", aspect="equal")
+    ax.set(xticks=[0, 1], yticks=[0, 1])
+    draw_classes(ax, *xor_table(), size=11)
+
+
+def hidden_space(ax: Axes) -> None:
+    """Axes for the outputs of two sigmoid units."""
+    ax.set(xlim=(-0.2, 1.2), ylim=(-0.2, 1.2), xlabel="$h_1$", ylabel="$h_2$", aspect="equal")
+    ax.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
+
+
+def four_points() -> Picture:
+    picture, ax = figure(
+        "The four corners of a square. Opposite corners share a class.", width=420, height=290
+    )
+    input_space(ax)
+    legend(ax, handles=ax.lines, labels=NAMES, loc="upper left", bbox_to_anchor=(1, 1))
+    return picture
+
+
+def curved_boundary(score: Callable[[Array], Array]) -> Picture:
+    """The regions of a classifier that answers 1 where `score` is positive."""
+    picture, ax = figure(
+        "Two curved boundaries put each XOR point in a region of its own class.",
+        width=380,
+        height=330,
+    )
+    input_space(ax)
+    regions = Regions(ax, resolution=200)
+    scores = score(regions.points)
+    regions.show(np.column_stack([-scores, scores]), soft=False)
+    return picture
+
+
+def both_spaces(H: Array, of_inputs: Chance, of_hidden: Chance) -> Picture:
+    """A network's regions among its inputs, and its last layer's among the hidden outputs `H`."""
+    picture, (left, right) = figure(
+        "Left: the four XOR points, each in a region of its own class. Right: the same points at "
+        "their hidden coordinates, where one straight line separates the classes.",
+        columns=2,
+        width=720,
+    )
+    input_space(left)
+    hidden_space(right)
+    for ax, chance, title in ((left, of_inputs, "Input space"), (right, of_hidden, "Hidden space")):
+        regions = Regions(ax, resolution=200)
+        regions.show(chance(regions.points))
+        ax.set_title(title)
+    X, labels = xor_table()
+    draw_classes(right, H, labels, size=11)
+    names: dict[tuple, list[str]] = {}
+    for (a, b), place in zip(X, H.round(1), strict=True):
+        names.setdefault(tuple(place), []).append(f"({a:.0f}, {b:.0f})")
+    for place, together in names.items():
+        look = {"textcoords": "offset points", "ha": "center", "size": 9, "color": INK}
+        right.annotate(" ".join(together), place, (0, 11), **look)
+    return picture
+
+
+def layer_by_layer(layers: Sequence[Array], labels: Array) -> Picture:
+    """The same points as the input and each of two hidden layers hold them."""
+    picture, axes = figure(
+        "Four clouds of points, with opposite clouds in one class. After the first hidden layer "
+        "they are four tight corners, still crossed. After the second, a line can separate them.",
+        columns=3,
+        height=290,
+    )
+    titles = ("Input $X$", "First hidden layer $H_1$", "Second hidden layer $H_2$")
+    for ax, points, title in zip(axes, layers, titles, strict=True):
+        draw_classes(ax, points, labels, size=7)
+        ax.set_title(title)
+    axes[0].set(xlabel="$x_1$", ylabel="$x_2$", aspect="equal")
+    for ax in axes[1:]:
+        hidden_space(ax)
+    return picture
