@@ -101,7 +101,8 @@ def _own_cell(number: int, cell: OwnCell) -> Json:
 
 def _banner(result: Result) -> Json:
     notes = "".join(f"<li>{html.escape(note)}</li>" for note in result.notes)
-    body = f"<strong>{result.status.capitalize()}.</strong> {html.escape(result.reason)}"
+    heading = "Notes" if result.status == "graded" else result.status.capitalize()
+    body = f"<strong>{heading}.</strong> {html.escape(result.reason)}"
     source = _block(_panel(f"{body}<ul>{notes}</ul>", _ORANGE if result.concerns else _GREY))
     return {"id": "nncourse-status", "cell_type": "markdown", "metadata": {}, "source": source}
 
@@ -117,7 +118,12 @@ def _verdict(mark: Mark) -> list[Json]:
     outputs = [{"output_type": "display_data", "metadata": {}, "data": data}, *_text(mark.printed)]
     if mark.credit == 0:  # to nbgrader, a cell without an error has passed
         outputs.append(
-            {"output_type": "error", "ename": "NotPassed", "evalue": "", "traceback": []}
+            {
+                "output_type": "error",
+                "ename": "NotPassed",
+                "evalue": "",
+                "traceback": ["No points."],
+            }
         )
     return outputs
 

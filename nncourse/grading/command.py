@@ -49,11 +49,12 @@ def _choose(course: Course, lesson: str, asked: Sequence[str]) -> list[str]:
     everyone = course.students(lesson)
     for student in asked:
         if student not in everyone:
-            raise CourseError(f"There is no folder {course.submitted(student, lesson)}.")
+            raise CourseError(
+                f"There is no submission to grade in {course.submitted(student, lesson)}."
+            )
     if not everyone:
         raise CourseError(f"There are no submissions in {course.submitted('*', lesson)}.")
-    excluded = course.directory.student_id_exclude.split(",")
-    return sorted(set(asked)) or [student for student in everyone if student not in excluded]
+    return sorted(set(asked)) or everyone
 
 
 def _summarise(course: Course, lesson: str, students: set[str], graded: int) -> None:
@@ -68,7 +69,8 @@ def _summarise(course: Course, lesson: str, students: set[str], graded: int) -> 
             if result.student in students:
                 statuses[result.status] += 1
                 texts = _row(result, standings[result.student], total)
-                table.add_row(*map(_plain, texts), style="yellow" if result.concerns else None)
+                # As `Text`, a student's square brackets are not taken for rich's markup.
+                table.add_row(*map(Text, texts), style="yellow" if result.concerns else None)
     console = Console()
     if not console.is_terminal:
         console.width = 200
@@ -85,7 +87,7 @@ def _row(result: Result, standing: Scores, total: float) -> tuple[str, ...]:
     known = any(score is not None for score in standing.cells.values())
     score = f"{round(standing.earned - standing.penalty, 2):g} / {total:g}" if known else "no score"
     to_mark = len(standing.to_mark) if result.marks else 0
-    reasons = [result.reason, _lost(result), *result.notes]
+    reasons = [_lost(result), result.explanation]
     if standing.penalty:
         reasons.append(f"Late: {round(standing.penalty, 2):g} taken off.")
     status = result.status + (", flagged" if result.flags else "")
@@ -101,8 +103,3 @@ def _lost(result: Result) -> str:
     if blanks := sum(mark.status == "not_attempted" for mark in result.marks):
         parts.append(f"{blanks} not attempted")
     return ", ".join(parts) + "." if parts else ""
-
-
-def _plain(text: str) -> Text:
-    """Neither rich's markup nor the terminal's escape codes mean anything in a student's text."""
-    return Text("".join(letter if letter.isprintable() else " " for letter in text))

@@ -64,10 +64,14 @@ class Course:
         return self._path(self.directory.autograded_directory, student, lesson)
 
     def students(self, lesson: str) -> list[str]:
-        """The ids of those who have a folder for this lesson under `submitted/`."""
+        """The ids of those who have a folder for this lesson under `submitted/`.
+
+        Those in nbgrader's `student_id_exclude` are left out.
+        """
         before, after = str(self.submitted("\0", lesson)).split("\0")
         folders = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}{os.sep}")  # noqa: PTH207
-        return sorted(name.removeprefix(before).removesuffix(after + os.sep) for name in folders)
+        ids = {name.removeprefix(before).removesuffix(after + os.sep) for name in folders}
+        return sorted(ids - set(self.directory.student_id_exclude.split(",")))
 
     def _path(self, step: str, student: str, lesson: str) -> Path:
         return Path(self.directory.format_path(step, student, lesson))

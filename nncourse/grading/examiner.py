@@ -48,10 +48,12 @@ class Examiner:
             result = Result(student, "failed", reason)
         return Result.from_json(_dated(result, folder / TIMESTAMP_FILE).to_json())
 
-    def try_solution(self, server: Server) -> None:
+    def try_solution(self) -> None:
         """If the model solution loses a point here, so would right answers: refuse to grade."""
         work = find_work(self.master.notebook, self.master.notebook)
-        for mark in self._judge(server, "", work).marks:
+        with self.server() as server:
+            marks = self._judge(server, "", work).marks
+        for mark in marks:
             if mark.kind != "written" and not mark.credit:
                 detail = " ".join(f"{mark.message} {mark.printed}".split())
                 raise CourseError(

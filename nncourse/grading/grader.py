@@ -50,15 +50,8 @@ class Grader(Configurable):
         self.master = Master.load(course, self.lesson)
         self._examiner = Examiner(self.master, course.secret(), limits, confined, course.root)
         self._rules = _digest_of_rules(self._examiner)
-        self._solution_passed = False
         with course.lock(), course.gradebook() as gradebook:
             register(gradebook, self.lesson, self.master.graded_cells)
-
-    def try_solution(self) -> None:
-        if not self._solution_passed:
-            with self._examiner.server() as server:
-                self._examiner.try_solution(server)
-            self._solution_passed = True
 
     def grade(
         self,
@@ -72,7 +65,7 @@ class Grader(Configurable):
             current = {student: self._fingerprint(student) for student in students}
             stale = {s: self._folder(s) for s in students if force or stored.get(s) != current[s]}
             if stale:
-                self.try_solution()
+                self._examiner.try_solution()
             kept = [student for student in students if student not in stale]
             results = chain(
                 self._to_restore(gradebook, kept, advance),

@@ -62,6 +62,12 @@ class Result:
         """Why the instructor should look at this submission; empty if there is no need."""
         return {*self.flags, *({self.status} & set(NO_WORK))}
 
+    @property
+    def explanation(self) -> str:
+        """The reason and the notes on one line, with no character that a terminal would obey."""
+        text = " ".join([self.reason, *self.notes]).strip()
+        return "".join(letter if letter.isprintable() else " " for letter in text)
+
     def to_json(self) -> str:
         text = json.dumps({"format": FORMAT, **asdict(self)}, ensure_ascii=False)
         return text.encode(errors="replace").decode()  # a lone surrogate would break every page

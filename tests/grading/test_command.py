@@ -72,7 +72,7 @@ def test_bad_input_gets_one_sentence(root, invoke, monkeypatch):
     assert "no submissions" in refusal(LESSON)
     hand_in(root, "s1", LESSON, solved())
     assert f"Did you mean {LESSON}?" in refusal("00_start_her")
-    assert "There is no folder" in refusal(LESSON, "--student", "s9")
+    assert "no submission to grade" in refusal(LESSON, "--student", "s9")
     (root / "gradebook.db").write_bytes(b"not a database" * 100)
     assert "The gradebook cannot be used" in refusal(LESSON)
     monkeypatch.chdir(root.parent)

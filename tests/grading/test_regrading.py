@@ -76,8 +76,8 @@ def test_nbgrader_notices_a_changed_submission_without_force(root):
     mark_by_hand(root)
     shutil.rmtree(root / "submitted")
     hand_in(root, "s1", LESSON, solved(why_silent="Second thoughts."), "renamed.ipynb")
-    for _ in range(2):
-        autograde(root, force=False)
+    for force in (False, True):
+        autograde(root, force)
         assert (standing(root)[1].earned, standing(root)[1].to_mark) == (FULL + 1.5, [WRITTEN])
 
 

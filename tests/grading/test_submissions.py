@@ -201,11 +201,10 @@ def test_nbgrader_autograde_and_formgraders_button_give_the_same_scores(graded, 
     shutil.copytree(graded.root / "submitted", root / "submitted", symlinks=True)
     make_course(root, OTHER_LESSON, config=QUICK_LIMITS)
     run(root, "nbgrader", "autograde", LESSON)
-    expected = {student: scores for student, scores in graded.scores.items() if student != "pdf"}
-    assert outcome(root, LESSON)[1] == expected
+    assert outcome(root, LESSON)[1] == graded.scores
 
     course = Course.open(root)
     button = NbGraderAPI(course.directory, config=course.config).autograde
-    for student in ("copy-of", "truncated"):
+    for student in ("copy-of", "truncated", "script"):
         assert button(LESSON, student)["success"]
-    assert outcome(root, LESSON)[1] == expected
+    assert outcome(root, LESSON)[1] == graded.scores
