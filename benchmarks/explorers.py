@@ -2,7 +2,7 @@
 
 Redraw: CPU time from a control's new value to the encoded frame, over a sweep of every control.
 Beside it is what `interact` does for the same move: the same arithmetic, a new figure with as many
-axes, its layout, a full draw, and a PNG of the same size. That side is not charged for creating
+axes, its layout, a full draw, and a PNG at the same resolution. That side is not charged for creating
 its artists again, nor for `interact` itself, so the ratio errs on the low side.
 
 In JupyterLab: wall time from the click on a control to the new picture's having loaded, and the
@@ -10,7 +10,6 @@ frames a second that the playground shows while it trains. These need Chromium.
 """
 
 import argparse
-import io
 import shutil
 import statistics
 import tempfile
@@ -18,6 +17,7 @@ import time
 
 import ipywidgets
 import numpy as np
+from IPython.core.pylabtools import print_figure
 from rich.console import Console
 from rich.table import Table
 
@@ -53,7 +53,7 @@ COUNT_FRAMES = """(image, seconds) => new Promise(resolve => {
 
 def sweep(widget, moves):
     if isinstance(widget, ipywidgets.Dropdown):
-        return [value for _, value in widget.options]
+        return list(widget.options)
     if isinstance(widget, ipywidgets.Checkbox):
         return [not widget.value, widget.value]
     values = np.linspace(widget.min, widget.max, moves)
@@ -88,7 +88,7 @@ def redraw_times(explorer, moves):
         update(**values)
         began = time.process_time()
         plots.figure("Anew.", columns=len(figure.axes))
-        figure.savefig(io.BytesIO(), format="png")
+        print_figure(figure, "png")  # as a notebook shows a pyplot figure
         drawing.append(time.process_time() - began)
     shared = statistics.mean(arithmetic)
     return 1000 * shared, 1000 * ours, 1000 * (shared + statistics.mean(drawing))

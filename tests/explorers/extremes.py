@@ -3,6 +3,8 @@
 import itertools
 import warnings
 
+from nncourse.explorers.live.stage import close_widget
+
 MOST_CORNERS = 32
 
 
@@ -15,6 +17,10 @@ def drive_to_extremes(explorer):
     start = dict(explorer.values)
     extremes = {name: control.extremes() for name, control in explorer.controls.items()}
     assert extremes, "the explorer has no controls"
+
+    for name, control in explorer.controls.items():
+        for value in (start[name], *extremes[name]):
+            close_widget(control.widget(value))  # fails if the widget cannot hold the value
 
     def look(values):
         with warnings.catch_warnings():

@@ -107,15 +107,13 @@ def test_a_misspelt_control_is_refused():
         LogSlider("a", 0.001, 3, 0.001),
         Integer("a", 1, 9, 4),
         Choice("a", {"one": 1, "none": None, "two": 2}, 2),
+        Choice("a", {"flat": np.ones(3), "rising": np.arange(3)}),
         Toggle("a", True),
     ],
 )
 def test_a_widget_starts_at_the_start_and_reaches_the_extremes(control):
-    widget = control.widget()
-    assert widget.value == control.start
-    for value in control.extremes():
-        widget.value = value
-        assert widget.value == pytest.approx(value)
+    for value in (control.start, *control.extremes()):
+        assert control.read(control.widget(value)) == pytest.approx(value)
 
 
 def test_the_driver_passes_a_sound_explorer_and_catches_faults():

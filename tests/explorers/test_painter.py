@@ -56,6 +56,11 @@ def reword_the_legend(ax):
     return lambda n: ax.get_legend().get_texts()[0].set_text(f"class {n}")
 
 
+def rest_one_label_while_another_changes(ax):
+    resting, busy = ax.text(0.2, 2, "", bbox={"color": "pink"}), ax.text(1, 0.3, "")
+    return lambda n: (resting.set_text("done" if n else "start"), busy.set_text(n))
+
+
 def rename_the_ticks(ax):
     return lambda n: ax.set_xticks([0, 3], [f"{n}", "end"])
 
@@ -72,6 +77,7 @@ def rename_the_ticks(ax):
         touch_an_artist_only_later,
         move_an_annotation,
         reword_the_legend,
+        rest_one_label_while_another_changes,
         rename_the_ticks,
     ],
 )
@@ -80,7 +86,7 @@ def test_a_frame_equals_a_full_redraw(build):
     plots.draw_classes(ax, [[1, 1], [2, 2]], [0, 1], ["a", "b"])
     ax.set(xlim=(0, 3), ylim=(0, 3), title="Title")
     change = build(ax)
-    explorer = Explorer(picture, lambda n: change(n) and None, n=Integer("n", 0, 3, 0))
+    explorer = Explorer(picture, lambda n: [change(n), None][1], n=Integer("n", 0, 3, 0))
     first = explorer.frame.tobytes()
     for n in (1, 3, 2):
         explorer.set(n=n)

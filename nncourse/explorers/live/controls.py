@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 import ipywidgets
+import numpy as np
 
 
 class Control(Protocol):
@@ -17,7 +18,11 @@ class Control(Protocol):
 
     def extremes(self) -> list[Any]: ...
 
-    def widget(self) -> ipywidgets.ValueWidget: ...
+    def widget(self, value: Any) -> ipywidgets.ValueWidget:
+        """A new widget that stands at `value`."""
+
+    def read(self, widget: Any) -> Any:
+        """The value that its widget stands at."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,9 @@ class _Range:
     def extremes(self) -> list[Any]:
         return [self.low, self.high]
 
+    def read(self, widget: Any) -> float:
+        return widget.value
+
 
 @dataclass(frozen=True)
 class Slider(_Range):
@@ -41,11 +49,11 @@ class Slider(_Range):
 
     step: float | None = None
 
-    def widget(self) -> ipywidgets.FloatSlider:
+    def widget(self, value: float) -> ipywidgets.FloatSlider:
         step = self.step or 10.0 ** math.floor(math.log10((self.high - self.low) / 50))
         decimals = len(f"{step:.10f}".rstrip("0").partition(".")[2])
         return ipywidgets.FloatSlider(
-            self.start, min=self.low, max=self.high, step=step, readout_format=f".{decimals}f"
+            value, min=self.low, max=self.high, step=step, readout_format=f".{decimals}f"
         )
 
 
@@ -53,14 +61,12 @@ class Slider(_Range):
 class LogSlider(_Range):
     """A positive number that spans orders of magnitude, such as a learning rate."""
 
-    def widget(self) -> ipywidgets.FloatLogSlider:
+    def widget(self, value: float) -> ipywidgets.FloatLogSlider:
         low, high = math.log10(self.low), math.log10(self.high)
         # About 200 positions, spaced so that the start is exactly one of them.
         reach = math.log10(self.start) - low or high - low
         step = reach / math.ceil(200 * reach / (high - low))
-        return ipywidgets.FloatLogSlider(
-            self.start, min=low, max=high, step=step, readout_format=".3g"
-        )
+        return ipywidgets.FloatLogSlider(value, min=low, max=high, step=step, readout_format=".3g")
 
 
 @dataclass(frozen=True)
@@ -69,8 +75,8 @@ class Integer(_Range):
 
     step: int = 1
 
-    def widget(self) -> ipywidgets.IntSlider:
-        return ipywidgets.IntSlider(self.start, min=self.low, max=self.high, step=self.step)
+    def widget(self, value: float) -> ipywidgets.IntSlider:
+        return ipywidgets.IntSlider(value, min=self.low, max=self.high, step=self.step)
 
 
 class Choice:
@@ -84,12 +90,23 @@ class Choice:
             dict(options) if isinstance(options, Mapping) else {str(o): o for o in options}
         )
         self.start = self.extremes()[0] if start is None else start
+        if self._words_for(self.start) is None:
+            raise ValueError(f"{label} starts at {start!r}, which is not one of its values.")
 
     def extremes(self) -> list[Any]:
         return list(self.options.values())
 
-    def widget(self) -> ipywidgets.Dropdown:
-        return ipywidgets.Dropdown(options=list(self.options.items()), value=self.start)
+    def widget(self, value: Any) -> ipywidgets.Dropdown:
+        # Only the words go in: the widget compares values with ==, which fails on arrays.
+        return ipywidgets.Dropdown(options=list(self.options), value=self._words_for(value))
+
+    def read(self, widget: Any) -> Any:
+        return self.options[widget.value]
+
+    def _words_for(self, value: Any) -> str | None:
+        same = [words for words, option in self.options.items() if option is value]
+        equal = (words for words, option in self.options.items() if np.array_equal(option, value))
+        return same[0] if same else next(equal, None)
 
 
 @dataclass(frozen=True)
@@ -102,5 +119,8 @@ class Toggle:
     def extremes(self) -> list[Any]:
         return [False, True]
 
-    def widget(self) -> ipywidgets.Checkbox:
-        return ipywidgets.Checkbox(self.start)
+    def widget(self, value: bool) -> ipywidgets.Checkbox:
+        return ipywidgets.Checkbox(value)
+
+    def read(self, widget: Any) -> bool:
+        return widget.value

@@ -18,6 +18,7 @@ from matplotlib.legend import Legend
 from matplotlib.text import Annotation
 from PIL import Image
 
+from nncourse.explorers.live.stamps import Stamps
 from nncourse.plots.kit.picture import canvas_image
 
 
@@ -31,6 +32,7 @@ class Painter:
         self._above: set[Artist] = set()
         self._foreground = Image.new("RGBA", (0, 0))
         self._corner = (0, 0)
+        self._stamps = Stamps(*self.canvas.get_width_height(), figure.dpi)
         self._details: dict[Artist, Any] = {}
         self._mark_fresh()
 
@@ -40,6 +42,7 @@ class Painter:
         present = {artist for artists in layers for artist in artists}
         still = {artist for artist in self._still & present if not self._changed(artist)}
         moving = present - still
+        self._stamps.review(moving)
         # Each axes' artists from its lowest moving one upwards are left out of the background.
         lifted = [_from_first(artists, moving) for artists in layers]
         if (
@@ -60,6 +63,7 @@ class Painter:
 
     def _save_layers(self, lifted: list[list[Artist]], moving: set[Artist]) -> None:
         self._background = None  # so that a failure part of the way is not mistaken for a layer
+        self._stamps.review(set())
         engine = self.figure.get_layout_engine()
         if engine is not None:
             engine.execute(self.figure)
@@ -84,7 +88,7 @@ class Painter:
     def _draw(self, artists: list[Artist]) -> None:
         renderer = self.canvas.get_renderer()
         for artist in artists:
-            artist.draw(renderer)
+            self._stamps.draw(artist, renderer)
 
     def _current_view(self, lifted: list[list[Artist]], still: set[Artist]) -> list[Any]:
         """Everything besides the still artists themselves that the saved layers depend on."""

@@ -2,12 +2,12 @@
 
 import asyncio
 import html
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets
 from PIL import Image
 
-from nncourse.explorers.live.controls import Control
 from nncourse.explorers.live.painter import encode_frame
 from nncourse.plots import Picture
 
@@ -37,38 +37,33 @@ class Panel:
     def __init__(self, explorer: "Explorer") -> None:
         self.explorer = explorer
         self.screen = Screen(explorer.picture)
-        self.inputs = {}
+        self.inputs: dict[str, Any] = {}
         for name, control in explorer.controls.items():
-            self.inputs[name] = labelled_widget(control, explorer.values[name])
-            self.inputs[name].observe(self._on_change, "value")
+            self.inputs[name] = control.widget(explorer.values[name])
+            self.inputs[name].description = control.label
+            self.inputs[name].observe(partial(self._on_change, name), "value")
         controls = ipywidgets.Box(list(self.inputs.values())).add_class("nncourse-controls")
         self.widget = ipywidgets.VBox([controls, self.screen.widget])
-        self._waiting = False
+        self._waiting: dict[str, Any] = {}
         self._show()
 
-    def _on_change(self, _: Any) -> None:
-        """Ask for one redraw. It reads the latest values, so those in between are dropped."""
-        if self._waiting:
+    def _on_change(self, name: str, _: Any) -> None:
+        """Ask for one redraw. It takes the latest values, so those in between are dropped."""
+        asked = bool(self._waiting)
+        self._waiting[name] = self.explorer.controls[name].read(self.inputs[name])
+        if asked:
             return
         try:
             loop = asyncio.get_running_loop()
         except RuntimeError:  # plain Python, where no other event can be waiting
             self._redraw()
         else:
-            self._waiting = True
             loop.call_soon(self._redraw)
 
     def _redraw(self) -> None:
-        self._waiting = False
-        self.explorer.set(**{name: widget.value for name, widget in self.inputs.items()})
+        values, self._waiting = self._waiting, {}
+        self.explorer.set(**values)
         self._show()
 
     def _show(self) -> None:
         self.screen.show(self.explorer.frame, self.explorer.readout, self.explorer.problem)
-
-
-def labelled_widget(control: Control, value: Any) -> Any:
-    widget: Any = control.widget()
-    widget.description = control.label
-    widget.value = value
-    return widget
