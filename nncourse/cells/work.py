@@ -119,7 +119,7 @@ def _notebook_notes(
         if copies > 1 and attempts < 2:
             yield f"The cell for {place.name} was copied; the last copy that is not blank counts."
     for name, cells in written.items():
-        if cells[0].origin is None:
+        if cells[0].role is not Role.EXPLAIN:
             yield f"The written answer {name} was found below its question, in {cells[0].label}."
     for piece in code:
         if piece.match.role in (Role.SETUP, Role.CHECK, Role.TEST, Role.FIGURE):

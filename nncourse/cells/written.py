@@ -19,6 +19,9 @@ def find_written(matches: list[Match], lesson: Notebook) -> dict[str, list[Match
 
 def written_text(match: Match) -> str:
     text = "" if match.untouched else match.cell.source.replace(WRITTEN_STUB, "").strip()
+    if match.origin and match.role is Role.TEXT:  # typed into the question's own cell
+        question = match.origin.source.strip()
+        text = text.removeprefix(question).strip() if text.startswith(question) else ""
     return text if text.strip("*_#. \n") else ""
 
 
@@ -28,6 +31,11 @@ def _own_text_below(question: Cell | None, place: Cell, matches: list[Match]) ->
     for match in matches:
         if match.origin:
             below = match.origin in (question, place)
-        elif below and match.cell.kind != "code" and written_text(match):
+        if (
+            below
+            and match.origin is not place
+            and match.cell.kind != "code"
+            and written_text(match)
+        ):
             found.append(match)
     return found

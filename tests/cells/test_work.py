@@ -149,6 +149,8 @@ def test_a_written_answer_may_be_below_or_after_its_stub():
     notebook = edit(solved(), why="YOUR ANSWER HERE")
     assert_solved(insert(notebook, "why", cell("mine", "Because.", "markdown")), "below")
     assert_solved(edit(solved(), why="YOUR ANSWER HERE\n\nBecause."))
+    assert_solved(edit(solved(), why="", question="Why does it work?\n\nBecause."), "below")
+    assert work_in(edit(released(), question="An earlier wording.")).blank
 
 
 def test_cells_of_an_earlier_release_are_not_the_learners():

@@ -188,7 +188,8 @@ def test_staleness_of_a_lesson_a_page_or_a_leftover_is_found(root):
     with pytest.raises(CourseError, match=f"{NAME}, course_map, notebooks/old.ipynb"):
         check_release(root)
     leftover.unlink()
-    release(root)
+    save(root / "solutions" / "extra" / "problem1.ipynb", master())
+    assert release(root)[-1] == "extra: skipped, as it holds no extra.ipynb"
     assert check_release(root) == ["notebooks/ is up to date."]
 
 

@@ -32,10 +32,12 @@ def publish(course: Course, names: Sequence[str], use_gradebook: bool = True) ->
         report = [_describe(plan) for plan in plans]
         for plan in plans:
             plan.write()
-    orphans = [] if names else _orphans(course, plans)
-    return report + [
-        f"{name} has no master any more: delete it if it is unwanted" for name in orphans
-    ]
+    if not names:
+        report += [f"{name} has no master any more: delete it" for name in _orphans(course, plans)]
+        misnamed = {path.parent.name for path in course.solutions.glob("[!.]*/*.ipynb")}
+        misnamed -= {plan.name for plan in plans}
+        report += [f"{name}: skipped, as it holds no {name}.ipynb" for name in sorted(misnamed)]
+    return report
 
 
 def check_release(root: Path, names: Sequence[str] = ()) -> list[str]:
