@@ -8,13 +8,16 @@ from numpy.typing import ArrayLike
 
 from nncourse.nn.plugins import Optimizer
 
+Step = str | Callable[..., Any]
+Rate = float | Callable[[int], float]
+
 
 def follow(
-    step: str | Callable[..., Any],
+    step: Step,
     gradient: Callable[[np.ndarray], ArrayLike],
     start: ArrayLike,
     steps: int,
-    lr: float | Callable[[int], float],
+    lr: Rate,
     **settings: float,
 ) -> np.ndarray:
     """The weights (steps + 1, k), from `start` (k,) on. Whatever the step remembers starts at 0.
@@ -33,9 +36,7 @@ def follow(
     return np.array(path)
 
 
-def replay(
-    step: str | Callable[..., Any], gradients: ArrayLike, lr: float, **settings: float
-) -> np.ndarray:
+def replay(step: Step, gradients: ArrayLike, lr: Rate, **settings: float) -> np.ndarray:
     """The changes (steps,) of one weight that meets these gradients (steps,) in turn."""
     column = np.reshape(gradients, (-1, 1))
     coming = iter(column)
