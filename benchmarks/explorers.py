@@ -2,8 +2,8 @@
 
 Redraw: CPU time from a control's new value to the encoded frame, over a sweep of every control.
 Beside it is what `interact` does for the same move: the same arithmetic, a new figure with as many
-axes, its layout, a full draw, and a PNG at the same resolution. That side is not charged for creating
-its artists again, nor for `interact` itself, so the ratio errs on the low side.
+axes, its layout, a full draw, and a PNG at the same resolution. That side is not charged for
+creating its artists again, nor for `interact` itself, so the ratio errs on the low side.
 
 In JupyterLab: wall time from the click on a control to the new picture's having loaded, and the
 frames a second that the playground shows while it trains. These need Chromium.
@@ -127,6 +127,14 @@ def latencies(explorer, moves):
         explorer.page.wait_for_timeout(350)  # a slider ignores clicks while its handle glides
 
 
+def frame_rate(desk, seconds):
+    desk.get_by_role("button", name="Play").click()
+    frames = desk.locator(".nncourse-frame").evaluate(COUNT_FRAMES, seconds)
+    desk.get_by_role("button", name="Pause").click()
+    verdict = "met" if frames >= LEAST_FRAMES else "MISS"
+    return f"{frames:.1f} frames/s", f"floor {LEAST_FRAMES}: {verdict}"
+
+
 def browser_table(lessons, moves, seconds):
     table = Table("in JupyterLab", "measured", "")
     with tempfile.TemporaryDirectory() as folder, jupyterlab(folder) as lab:
@@ -140,16 +148,15 @@ def browser_table(lessons, moves, seconds):
                 times = list(latencies(explorer, moves))
                 middle = f"{statistics.median(times):.0f} ms" if times else "no new picture"
                 table.add_row(f"{lesson[:2]}.{number}", middle, f"median of {len(times)} clicks")
+            for desk in lab.notebook.locator(".nncourse-playground").all()[:1]:
+                table.add_row(f"playground, in lesson {lesson[:2]}", *frame_rate(desk, seconds))
             lab.close()
         for number, (name, arguments) in enumerate(PLAYGROUNDS.items()):
             source = f"from nncourse.explorers import playground\nplayground({arguments})"
             lab.open(write_notebook(folder, f"playground-{number}", source))
             lab.run_all()
-            lab.notebook.get_by_role("button", name="Play").click()
-            frames = lab.notebook.locator(".nncourse-frame").evaluate(COUNT_FRAMES, seconds)
-            lab.notebook.get_by_role("button", name="Pause").click()
-            verdict = f"floor {LEAST_FRAMES}: {'met' if frames >= LEAST_FRAMES else 'MISS'}"
-            table.add_row(f"playground, {name}", f"{frames:.1f} frames/s", verdict)
+            desk = lab.notebook.locator(".nncourse-playground")
+            table.add_row(f"playground, {name}", *frame_rate(desk, seconds))
             lab.close()
     return table
 

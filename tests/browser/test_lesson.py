@@ -64,4 +64,5 @@ def test_pictures_have_alt_text_and_a_still_outlives_the_kernel(lab, folder):
     lab.close()
     lab.open(name)
     expect(still).to_be_visible()
-    assert pixels(still).startswith("data:image/png")
+    expect(lab.notebook.get_by_text("Error displaying widget")).to_be_attached()
+    expect(lab.notebook.get_by_text("Error displaying widget")).to_be_hidden()

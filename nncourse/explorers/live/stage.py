@@ -16,6 +16,11 @@ from nncourse.plots.kit.picture import encode_png
 
 MOST_LIVE = 16  # beyond this many in one kernel, the oldest turns back into its still picture
 STYLE = files(__package__).joinpath("style.css").read_text(encoding="utf-8")
+# In a reopened notebook JupyterLab prints an error where the widget was, just above its still.
+HIDE_LOST_WIDGET = (
+    "<style>.jp-OutputArea-child:has(+ * .nncourse-still):not(:has(.nncourse-explorer)) "
+    "{ display: none }</style>"
+)
 
 
 @dataclass
@@ -55,7 +60,7 @@ def present(
 
     bundle = picture.bundle(encode_png(frame))
     bundle["text/html"] = (
-        f'<div class="{still}">{bundle["text/html"]}'
+        f'<div class="nncourse-still {still}">{HIDE_LOST_WIDGET}{bundle["text/html"]}'
         f'<p style="white-space: pre-wrap">{html.escape(words)}</p>'
         "<p><em>A still picture. Run the cell in JupyterLab for its controls.</em></p></div>"
     )

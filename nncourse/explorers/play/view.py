@@ -76,10 +76,8 @@ class View:
                 plots.legend(ax, fontsize=8, handlelength=1, labelspacing=0.2)
         else:
             for rows, edge in ((slice(n, None), "white"), (slice(n), plots.INK)):
-                shades = self._shade(y[rows])
-                ax.scatter(
-                    *X[rows].T, s=size**2, c=shades, edgecolors=edge, linewidths=0.6, zorder=3
-                )
+                (x1, x2), shades = X[rows].T, self._shade(y[rows])
+                ax.scatter(x1, x2, s=size**2, c=shades, edgecolors=edge, linewidths=0.6, zorder=3)
         ax.margins(0.06)
         ax.locator_params(nbins=5)
         ax.set_xlabel("$x_1$", labelpad=0)
