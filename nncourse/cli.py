@@ -1,5 +1,8 @@
 """The `nncourse` command. Each command imports what it needs when it runs, to start quickly."""
 
+import atexit
+import gc
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
@@ -38,6 +41,11 @@ app = typer.Typer(
 @app.callback()
 def main() -> None:
     """Learn neural networks by building them, in JupyterLab."""
+    # These halve the time that nbgrader takes to load. Its objects are not garbage, and no command
+    # validates a web address, for which jsonschema would compile this optional package's grammar.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 @app.command(rich_help_panel=LEARNING)

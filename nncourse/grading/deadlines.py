@@ -23,7 +23,7 @@ def due(course: Course, lesson: str, when: str | None = None, student: str = "")
         assignment = gradebook.find_assignment(lesson)
         if when and student:
             enrolled = [each.id for each in gradebook.students]
-            student = find_student(course, lesson, student, enrolled)
+            student = _find_student(course, lesson, student, enrolled)
             _require_later(moment, assignment.duedate, zone)
             extensions.grant(gradebook, lesson, student, moment)
         elif when:
@@ -47,26 +47,20 @@ def handed_in(course: Course, lesson: str, student: str, when: str) -> str:
     lesson, zone = course.require_lesson(lesson), times.course_zone(course.config)
     moment = times.parse(when, zone)
     with course.lock():
-        student = find_student(course, lesson, student, [])
+        student = _find_student(course, lesson, student, [])
+        if not course.submitted(student, lesson).is_dir():
+            raise CourseError(f"No work of {student} on {lesson} has been collected.")
         times.write_timestamp(course.submitted(student, lesson) / TIMESTAMP_FILE, moment)
     return f"{student} handed in at {times.show(moment, zone)}. Next: nncourse grade {lesson}"
 
 
-def find_student(course: Course, lesson: str, text: str, enrolled: list[str]) -> str:
-    """The one student whom `text` means: by id, by the LMS's id, or by whole name."""
-    students = course.students(lesson)
-    if text in students:
+def _find_student(course: Course, lesson: str, text: str, enrolled: list[str]) -> str:
+    """`enrolled` are ids that will do although no work has been collected under them."""
+    if student := receipts.student_called(course, lesson, text):
+        return student
+    if text in enrolled and text not in receipts.everyone(course):
         return text
-    owners = receipts.owners(course, lesson)
-    typed = text.casefold()
-    found = [s for s, owner in owners.items() if typed in (owner.lms_id, owner.name.casefold())]
-    if len(found) > 1:
-        raise CourseError(f"{text!r} could be {' or '.join(found)}; give one of these ids.")
-    if found:
-        return found[0]
-    if text in enrolled and text in receipts.regulars(course, enrolled):
-        return text
-    nearest = difflib.get_close_matches(typed, students, n=1, cutoff=0.5)
+    nearest = difflib.get_close_matches(text.casefold(), course.students(lesson), n=1, cutoff=0.5)
     advice = f"the nearest is {nearest[0]}" if nearest else "collect their work first"
     raise CourseError(f"No student {text!r} is known for {lesson}; {advice}.")
 

@@ -16,7 +16,7 @@ from nncourse.errors import CourseError
 from nncourse.files import write_atomically
 from nncourse.grading import label, times
 from nncourse.grading.course import Course
-from nncourse.grading.standing import FINAL, Class, Standing, graded_gradebook, number, read_class
+from nncourse.grading.standing import FINAL, Class, Standing, graded_gradebook, number, read_classes
 
 COLUMNS = (
     *("lesson", "student", "lms_id", "name", "status", "total", "out_of"),
@@ -64,7 +64,7 @@ def write(
     names = sorted(set(map(course.require_lesson, lessons))) or course.lessons()
     registered = {each.name for each in gradebook.assignments if each.num_submissions}
     names = [name for name in names if name in registered or course.students(name)]
-    classes = [read_class(course, gradebook, name) for name in names]
+    classes = read_classes(course, gradebook, names)
     if not any(group.points for group in classes):
         raise CourseError("There are no grades to export yet; run nncourse grade first.")
     rows = [row for group in classes for row in _rows(course, group)]
@@ -74,8 +74,13 @@ def write(
     writer = csv.writer(text, delimiter=";" if semicolons else ",", quoting=csv.QUOTE_MINIMAL)
     for values in (columns, *([row.get(column) for column in columns] for row in rows)):
         writer.writerow(_cell(value, semicolons) for value in values)
-    write_atomically(path, text.getvalue().encode("utf-8-sig"))  # the mark tells Excel it is UTF-8
-    return list(_summary(path, rows, classes))
+    try:
+        write_atomically(path, text.getvalue().encode("utf-8-sig"))  # Excel needs the mark
+    except PermissionError:
+        raise CourseError(f"{path} cannot be written; is it open in a spreadsheet?") from None
+    gone = [] if lessons else sorted(registered.difference(course.lessons()))
+    left_out = (f"{name} has grades but is left out: its master is gone." for name in gone)
+    return [*_summary(path, rows, classes), *left_out]
 
 
 def _rows(course: Course, group: Class) -> Iterator[Row]:
@@ -90,7 +95,7 @@ def _rows(course: Course, group: Class) -> Iterator[Row]:
     for each in group.standings:
         notes = ["Simulated."] * simulated + each.concerns
         if each.result and "broken-resubmission" in each.result.flags:
-            notes.append(f"That one earned {number(each.scores.earned)}.")
+            notes.append(f"The submission before earned {number(each.scores.earned)}.")
         row: Row = {
             "lesson": group.lesson,
             "student": each.student,

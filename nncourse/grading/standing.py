@@ -1,6 +1,6 @@
 """Where each student stands in a lesson. The report, the feedback and the export all read this."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -16,6 +16,7 @@ from nncourse.files import visible_files
 from nncourse.grading import late, scores, store
 from nncourse.grading.autograded import notebook_path
 from nncourse.grading.collect import receipts
+from nncourse.grading.collect.filing import EARLIER, shelf_of
 from nncourse.grading.collect.receipts import Owner, Receipt
 from nncourse.grading.course import Course
 from nncourse.grading.examiner import EXCHANGE_FILES, LONGEST_SHOWN, TIMESTAMP_FILE
@@ -40,6 +41,7 @@ class Standing:
     scores: Scores
     receipt: Receipt | None = None
     has_work: bool = True
+    has_earlier_work: bool = False
     awaits_time: bool = False  # a penalty is due, but its size is not known
 
     @property
@@ -77,6 +79,8 @@ class Standing:
         found = [EXPLANATIONS.get(self.status, "")]
         if self.result:
             found += [self.result.reason, *(self.result.notes if self.result.flags else ())]
+            if self.has_earlier_work and self.result.status != "graded":
+                found.append(f"Other work is kept in {self.student}/{EARLIER}.")
         return list(filter(None, found))
 
 
@@ -112,8 +116,15 @@ def graded_gradebook(course: Course) -> Iterator[Gradebook]:
         yield gradebook
 
 
-def read_class(course: Course, gradebook: Gradebook, lesson: str) -> Class:
-    """Everyone who has handed this lesson in, and everyone else in the gradebook."""
+def read_classes(course: Course, gradebook: Gradebook, lessons: Iterable[str]) -> list[Class]:
+    """For each lesson, everyone who has handed it in, and everyone else in the gradebook."""
+    known = receipts.everyone(course)
+    return [_read_class(course, gradebook, lesson, known) for lesson in lessons]
+
+
+def _read_class(
+    course: Course, gradebook: Gradebook, lesson: str, known: dict[str, Owner]
+) -> Class:
     share = share_per_day(course.config)
     results = {result.student: result for result in store.results(gradebook, lesson)}
     handed_in = {*course.students(lesson), *results}
@@ -123,7 +134,7 @@ def read_class(course: Course, gradebook: Gradebook, lesson: str) -> Class:
         points, marks = scores.points(gradebook, lesson), scores.read(gradebook, lesson)
         due = gradebook.find_assignment(lesson).duedate
     names = {s.id: " ".join(filter(None, (s.first_name, s.last_name))) for s in gradebook.students}
-    absent = receipts.regulars(course, names.keys() - handed_in) if names.keys() - handed_in else {}
+    absent = {student for student in names if receipts.has_lasting_id(known.get(student))}
     lessons = cache(lambda: read_lessons(course.solutions))
     excluded = course.directory.student_id_exclude.split(",")
     standings = []
@@ -131,7 +142,7 @@ def read_class(course: Course, gradebook: Gradebook, lesson: str) -> Class:
         receipt, result = receipts.read(course.submitted(student, lesson)), results.get(student)
         if result and _may_have_changed(course, lesson, student):
             result = result if _still_holds(course, lesson, result, lessons()) else None
-        owner = (receipt.owner if receipt else absent.get(student)) or Owner("", "", student, "")
+        owner = known.get(student, Owner("", "", student, ""))
         is_undated = bool(receipt and receipt.late and result and not result.timestamp)
         standings.append(
             Standing(
@@ -142,6 +153,7 @@ def read_class(course: Course, gradebook: Gradebook, lesson: str) -> Class:
                 scores=marks[student] if result else Scores(),
                 receipt=receipt,
                 has_work=student in handed_in,
+                has_earlier_work=shelf_of(course.submitted(student, lesson)).exists(),
                 awaits_time=bool(is_undated and due and share),
             )
         )

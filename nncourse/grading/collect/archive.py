@@ -1,6 +1,7 @@
 """The files in a download. Unpacked ones get numbered names, so no path in a zip is ever used."""
 
 import contextlib
+import copy
 import itertools
 import lzma
 import os
@@ -51,6 +52,12 @@ class Unpacker:
         self.left_out: list[tuple[str, str]] = []  # each file, and why
         self._paths = (scratch / str(number) for number in itertools.count())
         self._bytes = self._files = 0
+
+    def branch(self) -> "Unpacker":
+        """For a look inside that may come to nothing, and then should count for nothing."""
+        branch = copy.copy(self)
+        branch.left_out = []
+        return branch
 
     def download(self, path: Path) -> list[Entry]:
         if path.is_dir():
@@ -125,8 +132,8 @@ class Unpacker:
 
     def _extract(self, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Path:
         path = next(self._paths)
-        with archive.open(member) as source, path.open("wb") as copy:
-            shutil.copyfileobj(source, copy)  # zipfile reads no more than the declared size
+        with archive.open(member) as source, path.open("wb") as target:
+            shutil.copyfileobj(source, target)  # zipfile reads no more than the declared size
         return path
 
 

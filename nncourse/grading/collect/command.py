@@ -3,19 +3,28 @@
 import contextlib
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from nncourse.cells import Unreadable, identify, read_lessons, read_notebook
 from nncourse.errors import CourseError
 from nncourse.grading import label, times
-from nncourse.grading.collect import filing, folders, systems
+from nncourse.grading.collect import filing, folders, receipts, systems
 from nncourse.grading.collect.archive import Entry, Unpacker, is_notebook, is_zip
 from nncourse.grading.collect.systems import Claim
 from nncourse.grading.course import Course
 
 SAMPLE = 15  # notebooks read to tell whether the download is of another lesson
+
+
+@dataclass(frozen=True)
+class Staged:
+    student: str
+    folder: Path
+    receipt: receipts.Receipt
+    is_latest: bool  # of this student's attempts in the download
+    remarks: list[str]
 
 
 @dataclass
@@ -25,6 +34,15 @@ class Collected:
     outcomes: dict[str, str] = field(default_factory=dict)  # by student, of their latest work
     notes: list[tuple[str, str]] = field(default_factory=list)  # a student, and what to know
     left_out: list[tuple[str, str]] = field(default_factory=list)  # a file, and why
+
+    def add(self, staged: Staged, outcome: str, kept: Path) -> None:
+        self.outcomes[staged.student] = outcome
+        remarks = {
+            filing.NEW: staged.remarks,
+            filing.REPLACED: [f"resubmitted; the work before is in {kept}.", *staged.remarks],
+            filing.OLDER: [f"newer work is filed and still counts; this is kept in {kept}."],
+        }
+        self.notes += [(staged.student, remark) for remark in remarks.get(outcome, ())]
 
     def lines(self) -> Iterator[str]:
         yield from (f"{student}: {note}" for student, note in self.notes)
@@ -53,9 +71,16 @@ def collect(
     with course.lock(), _scratch(submitted) as scratch:
         unpacker, register = Unpacker(scratch), filing.Register(course, lesson)
         entries = unpacker.download(archive)
-        entries, claims = _sort_out(entries, unpacker, lesson, student, register, zone)
+        claims = systems.recognise(entries, zone)
+        if student and len({claim.owner for claim in claims}) > 1:
+            raise CourseError("This download holds several students' work; leave out --student.")
+        if student:
+            student = receipts.student_called(course, lesson, student) or student
+            claims = [folders.claim_for(student, entry) for entry in entries]
+        elif not claims:
+            entries, claims = _look_inside(entries, unpacker, lesson, register.owners, zone)
         if not claims:
-            raise CourseError(f"{archive.name} holds no file that is named after a student.")
+            raise CourseError(f"No file in {archive.name} says whose it is; see --student.")
         unzipped = {claim: unpacker.notebooks_in(claim.entry) for claim in claims}
         notebooks = [claim.entry for claim in claims if is_notebook(claim.name)]
         notebooks += [entry for inside in unzipped.values() for entry in inside]
@@ -65,60 +90,53 @@ def collect(
         claimed = {claim.entry for claim in claims}
         unclaimed = (entry.label for entry in entries if entry not in claimed)
         collected.left_out += [(name, "Its name does not say whose it is.") for name in unclaimed]
-        attempts = defaultdict(list)
-        for claim in sorted(claims, key=lambda claim: (claim.owner.key, claim.attempt)):
-            attempts[register.student(claim.owner), claim.attempt].append(claim)
-        latest = dict(attempts.keys())
-        staged = []
-        for number, ((who, attempt), handed) in enumerate(attempts.items()):
-            inside = [replace(c, entry=e, name=e.parts[-1]) for c in handed for e in unzipped[c]]
-            folder = scratch / f"submission-{number}"
-            receipt = filing.stage(folder, handed, inside, archive.stat().st_mtime)
-            staged.append((who, attempt == latest[who], folder, receipt))
-            if attempt == latest[who]:
-                collected.notes += [(who, note) for note in _remarks(handed + inside)]
-        for who, is_latest, folder, receipt in staged:
-            place = course.submitted(who, lesson)
-            outcome, where = filing.file(folder, receipt, place, force and is_latest)
-            if is_latest:
-                collected.outcomes[who] = outcome
-                kept = where.relative_to(submitted)
-                if outcome == filing.REPLACED:
-                    collected.notes.append((who, f"resubmitted; the work before is in {kept}."))
-                elif outcome == filing.OLDER:
-                    note = f"newer work is filed and still counts; this is kept in {kept}."
-                    collected.notes.append((who, note))
+        for each in _stage_all(unzipped, register, scratch, archive.stat().st_mtime):
+            place = course.submitted(each.student, lesson)
+            outcome, where = filing.file(each.folder, each.receipt, place, force and each.is_latest)
+            if each.is_latest:
+                collected.add(each, outcome, where.relative_to(submitted))
         collected.notes = sorted(collected.notes + _namesakes(register, collected))
         return collected
 
 
-def _sort_out(
-    entries: list[Entry],
-    unpacker: Unpacker,
-    lesson: str,
-    student: str,
-    register: filing.Register,
-    zone: times.Zone,
+def _look_inside(
+    entries: list[Entry], unpacker: Unpacker, lesson: str, known: Collection[str], zone: times.Zone
 ) -> tuple[list[Entry], list[Claim]]:
-    """The download's files, with any zips that only wrap it opened, and whose each file is."""
-    claims = systems.recognise(entries, zone)
+    """Zips that no LMS has named either wrap a download, or are students' own."""
     work = [entry for entry in entries if systems.holds_work(entry)]
-    if not claims and not student and work and all(is_zip(entry.label) for entry in work):
-        listed = len(unpacker.left_out)
-        with contextlib.suppress(CourseError):  # then they are taken for students' own zips
-            opened = [entry for entry in entries if not is_zip(entry.label)]
-            opened += [inner for entry in work for inner in unpacker.unzip(entry, entry.parts)]
-            claims = systems.recognise(opened, zone)
-            if not claims and len(work) == 1:
-                claims = folders.by_name(opened, lesson, register.owners)
-            if claims:
-                return opened, claims
-        del unpacker.left_out[listed:]
-    if not student:
-        return entries, claims or folders.by_name(entries, lesson, register.owners)
-    if len({claim.owner for claim in claims}) > 1:
-        raise CourseError("This download holds several students' work; leave out --student.")
-    return entries, [folders.claim_for(student, entry) for entry in entries]
+    if work and all(is_zip(entry.label) for entry in work):
+        trial, opened = unpacker.branch(), [entry for entry in entries if entry not in work]
+        for entry in work:
+            try:
+                opened += trial.unzip(entry, entry.parts)
+            except CourseError:
+                if len(work) == 1:
+                    raise
+                opened.append(entry)
+        claims = systems.recognise(opened, zone)
+        if not claims and len(work) == 1:
+            claims = folders.by_name(opened, lesson, known)
+        if claims:
+            unpacker.left_out += trial.left_out
+            return opened, claims
+    return entries, folders.by_name(entries, lesson, known)
+
+
+def _stage_all(
+    unzipped: dict[Claim, list[Entry]], register: filing.Register, scratch: Path, when: float
+) -> list[Staged]:
+    """Each student's attempts, the oldest first."""
+    attempts = defaultdict(list)
+    for claim in sorted(unzipped, key=lambda claim: (claim.owner.key, claim.attempt)):
+        attempts[register.student(claim.owner), claim.attempt].append(claim)
+    latest, staged = dict(attempts.keys()), []
+    for (student, attempt), handed in attempts.items():
+        inside = [replace(c, entry=e, name=e.parts[-1]) for c in handed for e in unzipped[c]]
+        folder = scratch / f"submission-{len(staged)}"
+        receipt = filing.stage(folder, handed, inside, when)
+        remarks = list(_remarks(handed + inside))
+        staged.append(Staged(student, folder, receipt, attempt == latest[student], remarks))
+    return staged
 
 
 def _require_fitting(course: Course, lesson: str, archive: Path, sample: list[Entry]) -> None:
@@ -137,7 +155,7 @@ def _require_fitting(course: Course, lesson: str, archive: Path, sample: list[En
 
 def _remarks(claims: list[Claim]) -> Iterator[str]:
     if not any(is_notebook(claim.name) for claim in claims):
-        yield f"no notebook among {', '.join(claim.name for claim in claims[:5])}."
+        yield "handed in no notebook."
     if any(claim.late for claim in claims):
         yield "marked late."
     if claims[0].attempt and not claims[0].handed_in:

@@ -16,10 +16,11 @@ from nncourse.files import visible_files
 from nncourse.grading import times
 from nncourse.grading.collect import receipts
 from nncourse.grading.collect.receipts import RECEIPT_FILE, Owner, Receipt
-from nncourse.grading.collect.systems import BLACKBOARD_RECEIPT, Claim
+from nncourse.grading.collect.systems import Claim
 from nncourse.grading.course import Course
 from nncourse.grading.examiner import EXCHANGE_FILES, TIMESTAMP_FILE
 
+BLACKBOARD_RECEIPT = ".blackboard.txt"  # hidden, or the grader would take it for work
 EARLIER = "earlier-submissions"
 NEW, REPLACED, UNCHANGED, OLDER = "new", "resubmitted", "unchanged", "older"
 
@@ -29,7 +30,9 @@ class Register:
 
     def __init__(self, course: Course, lesson: str) -> None:
         self.owners = receipts.owners(course, lesson)
-        self._ids = {(owner.system, owner.key): s for s, owner in self.owners.items()}
+        # A student whose name has changed keeps their id.
+        lasting = {s: o for s, o in receipts.everyone(course).items() if o.system == "Canvas"}
+        self._ids = {(o.system, o.key): s for s, o in [*lasting.items(), *self.owners.items()]}
         self._taken = {student.casefold(): student for student in course.students(lesson)}
 
     def student(self, owner: Owner) -> str:
@@ -39,7 +42,7 @@ class Register:
             if not self._is_free(student, owner):
                 student = f"{student}-{_short_hash(ascii(identity))}"
             self._ids[identity] = self._taken[student.casefold()] = student
-            self.owners.setdefault(student, owner)
+        self.owners.setdefault(self._ids[identity], owner)
         return self._ids[identity]
 
     def _is_free(self, student: str, owner: Owner) -> bool:
@@ -58,7 +61,7 @@ def stage(folder: Path, handed: list[Claim], unzipped: list[Claim], archive_time
     newest = max(claim.entry.modified for claim in claims)
     numbers = sorted({claim.number for claim in claims})
     for claim in claims:
-        path = folder / _free_name(claim.name, taken)
+        path = folder / (BLACKBOARD_RECEIPT if claim.is_receipt else _free_name(claim.name, taken))
         shutil.copyfile(claim.entry.path, path)
         # Of two notebooks the grader takes the newer, and upload numbers tell that best.
         modified = newest + numbers.index(claim.number) if numbers[1:] else claim.entry.modified
@@ -81,7 +84,7 @@ def file(staged: Path, new: Receipt, place: Path, force: bool) -> tuple[str, Pat
     if not place.exists():
         place.parent.mkdir(parents=True, exist_ok=True)
         return NEW, staged.rename(place)
-    shelf = place.parent / EARLIER / place.name
+    shelf = shelf_of(place)
     current = receipts.read(place) or _receipt_for(place, new.owner)
     if _is_same(new, current):
         # A due date or the course's time zone may have been corrected since.
@@ -104,6 +107,11 @@ def file(staged: Path, new: Receipt, place: Path, force: bool) -> tuple[str, Pat
     place.rename(free)
     staged.rename(place)
     return REPLACED, free
+
+
+def shelf_of(place: Path) -> Path:
+    """Where the submissions that no longer count are kept, each in a numbered folder."""
+    return place.parent / EARLIER / place.name
 
 
 def _is_same(new: Receipt, old: Receipt) -> bool:
@@ -131,10 +139,8 @@ def _record(folder: Path, receipt: Receipt) -> None:
 
 
 def _digest(folder: Path) -> str:
-    """Of the student's files. Blackboard's receipt changes once a grade is entered."""
-    names = (
-        n for n in visible_files(folder) if str(n) not in (*EXCHANGE_FILES, BLACKBOARD_RECEIPT)
-    )
+    """Of the student's own files, whatever they are called."""
+    names = (name for name in visible_files(folder) if str(name) not in EXCHANGE_FILES)
     digests = []
     for name in names:
         with (folder / name).open("rb") as content:

@@ -1,7 +1,6 @@
 """What is known of each filed submission. It is kept beside the files, in `.receipt.json`."""
 
 import json
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -55,9 +54,27 @@ def owners(course: Course, lesson: str) -> dict[str, Owner]:
     return {student: receipt.owner for student, receipt in found.items() if receipt}
 
 
-def regulars(course: Course, students: Iterable[str]) -> dict[str, Owner | None]:
-    """Those whose id holds for every lesson. Moodle numbers its students anew each time."""
-    known: dict[str, Owner] = {}
-    for lesson in course.lessons():
-        known |= owners(course, lesson)
-    return {s: known.get(s) for s in students if s not in known or known[s].system != "Moodle"}
+def everyone(course: Course) -> dict[str, Owner]:
+    """Over all lessons. What an LMS says of a student goes before what a folder's name does."""
+    found = [pair for lesson in course.lessons() for pair in owners(course, lesson).items()]
+    return dict(sorted(found, key=lambda pair: pair[1].system != "folder"))
+
+
+def has_lasting_id(owner: Owner | None) -> bool:
+    """Moodle numbers its students anew for each assignment."""
+    return owner is None or owner.system != "Moodle"
+
+
+def student_called(course: Course, lesson: str, text: str) -> str | None:
+    """The one student whom `text` means: by id, by the LMS's id, or by whole name."""
+    if text in course.students(lesson):
+        return text
+    lasting = {s: owner for s, owner in everyone(course).items() if has_lasting_id(owner)}
+    found = [
+        student
+        for student, owner in (owners(course, lesson) | lasting).items()
+        if text in (student, owner.lms_id) or text.casefold() == owner.name.casefold()
+    ]
+    if len(found) > 1:
+        raise CourseError(f"{text!r} could be {' or '.join(found)}; give one of these ids.")
+    return found[0] if found else None

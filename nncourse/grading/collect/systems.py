@@ -10,8 +10,6 @@ from nncourse.grading import times
 from nncourse.grading.collect.archive import Entry, is_notebook, is_zip
 from nncourse.grading.collect.receipts import Owner
 
-BLACKBOARD_RECEIPT = "blackboard-receipt.txt"
-
 # Hours ahead of UTC, for the zones that Blackboard's receipts most often name.
 _OFFSETS = {"UTC": 0, "GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "AEST": 10, "AEDT": 11}
 _OFFSETS |= {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
@@ -29,6 +27,7 @@ class Claim:
     handed_in: datetime | None = None
     late: bool = False
     prefix: str = ""
+    is_receipt: bool = False  # Blackboard's record of the attempt
 
 
 Matches = list[tuple[Entry, re.Match[str]]]
@@ -48,10 +47,13 @@ def canvas(matches: Matches, zone: times.Zone) -> list[Claim]:
                 prefix=found.string[: found.start("file")],
             )
         )
-    # Names such as ann_2027_10_work.ipynb fit the pattern too, but then share their numbers.
-    names: dict[str, str] = {}
-    unique = all(names.setdefault(c.owner.key, c.owner.name) == c.owner.name for c in claims)
-    return claims if unique else []
+    # Names such as hw_2_1_ann.ipynb and ann/hw_2_1_final.ipynb fit the pattern too.
+    folders = [entry.parts[: entry.parts.index(found.string)] for entry, found in matches]
+    users = [claim.owner.key for claim in claims]
+    one_user_a_folder = 1 < len(set(folders)) == len(set(zip(folders, users, strict=True)))
+    uploads = len({claim.number for claim in claims})
+    one_number = len(set(users)) == 1 and uploads < len({found.string for _, found in matches})
+    return [] if one_user_a_folder or one_number else claims
 
 
 def moodle(matches: Matches, zone: times.Zone) -> list[Claim]:
@@ -82,7 +84,8 @@ def blackboard(matches: Matches, zone: times.Zone) -> list[Claim]:
             Claim(
                 entry,
                 owners[found["stem"]],
-                name=BLACKBOARD_RECEIPT if found["receipt"] else _own_name(entry, found),
+                name=_own_name(entry, found),
+                is_receipt=bool(found["receipt"]),
                 attempt=int(found["time"].replace("-", "")),
                 handed_in=_in_utc(clock, "".join(receipt[2:3]), zone),
             )
@@ -112,6 +115,7 @@ def recognise(entries: list[Entry], zone: times.Zone) -> list[Claim]:
             read([(e, m) for e in level if (m := re.fullmatch(pattern, e.parts[depth]))], zone)
             for pattern, read in SYSTEMS.items()
         ]
+        fits = [found if _one_name_each(found) else [] for found in fits]
         claims = max(fits, key=lambda found: len({claim.entry.parts[depth] for claim in found}))
         claimed = {claim.entry for claim in claims}
         others = [e for e in entries if e not in claimed and holds_work(e)]
@@ -128,6 +132,11 @@ def recognise(entries: list[Entry], zone: times.Zone) -> list[Claim]:
 
 def holds_work(entry: Entry) -> bool:
     return is_notebook(entry.parts[-1]) or is_zip(entry.parts[-1])
+
+
+def _one_name_each(claims: list[Claim]) -> bool:
+    """If ann_2027_10_x and bob_2027_10_x share a number, that number is nobody's id."""
+    return len({c.owner.key for c in claims}) == len({(c.owner.key, c.owner.name) for c in claims})
 
 
 def _own_name(entry: Entry, found: re.Match[str]) -> str:

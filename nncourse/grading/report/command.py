@@ -14,7 +14,7 @@ from nncourse.files import write_atomically
 from nncourse.grading.course import Course
 from nncourse.grading.examiner import EXCHANGE_FILES, TIMESTAMP_FILE
 from nncourse.grading.report.pages import Pages
-from nncourse.grading.standing import Standing, graded_gradebook, read_class
+from nncourse.grading.standing import Standing, graded_gradebook, read_classes
 
 REPORTS = "reports"
 
@@ -23,7 +23,7 @@ def report(course: Course, lesson: str) -> list[str]:
     lesson = course.require_lesson(lesson)
     page, bundle = (course.root / REPORTS / f"{lesson}{end}" for end in (".html", "-feedback.zip"))
     with graded_gradebook(course) as gradebook:
-        group = read_class(course, gradebook, lesson)
+        [group] = read_classes(course, gradebook, [lesson])
         graded = [each for each in group.standings if each.result]
         if not graded:
             raise CourseError(f"No work on {lesson} is graded; run nncourse grade {lesson} first.")
@@ -47,7 +47,7 @@ def report(course: Course, lesson: str) -> list[str]:
         f"Feedback for {len(graded)}: {shown[1]}, and together in {shown[2]}",
     ]
     if waiting := sum(each.is_judged and bool(each.scores.to_mark) for each in graded):
-        lines.append(f"Answers to mark in Formgrader: {waiting} students'. Then run this again.")
+        lines.append(f"Students with answers to mark: {waiting}. Report again after marking.")
     if behind := sum(each.status == "not graded" for each in group.standings):
         lines.append(f"Left out, as their latest work is not graded: {behind}. Run nncourse grade.")
     return lines

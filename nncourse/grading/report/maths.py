@@ -10,15 +10,17 @@ from latex2mathml.converter import convert_to_element
 
 LONGEST = 1000  # characters of one formula
 
+_TAGS = {
+    *("math", "mrow", "mi", "mn", "mo", "mtext", "mspace", "mstyle", "mpadded", "mphantom"),
+    *("mfrac", "msqrt", "mroot", "msub", "msup", "msubsup", "mover", "munder", "munderover"),
+    *("mtable", "mtr", "mtd"),
+}
 _CLEANER = nh3.Cleaner(
-    tags={
-        *("math", "mrow", "mi", "mn", "mo", "mtext", "mspace", "mstyle", "mpadded", "mphantom"),
-        *("mfrac", "msqrt", "mroot", "msub", "msup", "msubsup", "mover", "munder", "munderover"),
-        *("mtable", "mtr", "mtd"),
-    },
+    tags=_TAGS,
     attributes={
         "*": {"display", "displaystyle", "mathvariant", "stretchy", "fence", "form", "accent"},
         "mfrac": {"linethickness"},
+        "mo": {"lspace", "rspace"},
     },
 )
 _IN_HTML = re.compile(
@@ -48,9 +50,14 @@ def typeset(latex: str, block: bool = False) -> str:
     if len(latex) > LONGEST or re.search(r"\\(def|let|(re)?new[a-z]+|Declare)", latex):
         return typed
     try:
-        formula = convert_to_element(latex, display="block" if block else "inline")
+        known = latex.replace("{aligned}", "{align*}")
+        formula = convert_to_element(known, display="block" if block else "inline")
     except Exception:  # the library's errors share no base class
         return typed
+    if any(element.tag not in _TAGS for element in formula.iter()):
+        return typed  # without its stroke, \cancel{x} would read as x
     for element in formula.iter():
-        element.text = element.text and html.unescape(element.text)  # it holds symbols as "&#x3B1;"
+        if element.tag == "mo" and len(element):  # browsers draw only an operator's own text
+            element.text, element[:] = "".join(element.itertext()), []
+        element.text = element.text and html.unescape(element.text)  # symbols come as "&#x3B1;"
     return _CLEANER.clean(tostring(formula, encoding="unicode", short_empty_elements=False))

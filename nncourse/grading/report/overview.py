@@ -9,7 +9,7 @@ from nncourse.checking.verdict import MISTAKES
 from nncourse.grading.results import Mark, Result
 from nncourse.grading.standing import Class, Standing
 
-BINS = 10
+MOST_BARS = 26
 LOW_SHARE = 0.5  # of the automatic points; below it a student needs attention
 UNNAMED = {"error": "the code stops with an error", "wrong": "wrong, with no cause identified"}
 
@@ -42,11 +42,13 @@ class Overview:
         return statistics.median(self.automatic.values())
 
     @property
-    def spread(self) -> list[int]:
-        """Students in each tenth of the points. Full marks count in the last."""
-        shares = (score / self.out_of for score in self.automatic.values())
-        counts = Counter(min(math.floor(round(share * BINS, 6)), BINS - 1) for share in shares)
-        return [counts[tenth] for tenth in range(BINS)]
+    def spread(self) -> dict[str, int]:
+        """Students by their whole points. Bars cover equal ranges, so their heights compare."""
+        scores = [math.floor(round(score, 6)) for score in self.automatic.values()]
+        top = max(math.floor(self.out_of), *scores)
+        width = math.ceil((top + 1) / MOST_BARS)
+        counts = Counter(max(score, 0) // width * width for score in scores)
+        return {f"{low}{'+' * (width > 1)}": counts[low] for low in range(0, top + 1, width)}
 
 
 def survey(group: Class) -> Overview:

@@ -10,7 +10,7 @@ from nncourse.errors import CourseError
 from nncourse.grading.course import Course
 from nncourse.grading.report.command import feedback_path, make_releasable
 from nncourse.grading.report.pages import Pages
-from nncourse.grading.standing import graded_gradebook, read_class
+from nncourse.grading.standing import graded_gradebook, read_classes
 
 
 class FeedbackExporter(Exporter):
@@ -25,7 +25,7 @@ class FeedbackExporter(Exporter):
         lessons = {Path(folder).name for folder in parent.assignments}
         try:
             with graded_gradebook(self._course) as gradebook:
-                groups = [read_class(self._course, gradebook, lesson) for lesson in lessons]
+                groups = read_classes(self._course, gradebook, lessons)
             self._pages = {group.lesson: Pages(self._course, group) for group in groups}
         except CourseError as error:
             self.log.error("%s", error)

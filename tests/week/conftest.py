@@ -1,0 +1,31 @@
+import shutil
+
+import pytest
+
+from tests.grading.conftest import confinement  # noqa: F401
+from tests.grading.helper import make_course
+from tests.week.helper import LESSON, OTHER, command
+
+SETTINGS = """
+c.NbGraderAPI.timezone = "America/New_York"
+c.CourseDirectory.db_url = f"sqlite:///{c.CourseDirectory.root}/gradebook.db?timeout=0.2"
+c.Exchange.root = f"{c.CourseDirectory.root}/exchange"
+"""
+
+
+@pytest.fixture
+def empty(tmp_path):
+    return make_course(tmp_path / "course", LESSON, OTHER)
+
+
+@pytest.fixture(scope="session")
+def with_due_date(tmp_path_factory, confinement):  # noqa: F811
+    """Making a gradebook takes nbgrader seconds, so tests copy this course."""
+    root = make_course(tmp_path_factory.mktemp("due") / "course", LESSON, OTHER, config=SETTINGS)
+    command(root, "due", LESSON, "2027-03-13 17:00")
+    return root
+
+
+@pytest.fixture
+def root(with_due_date, tmp_path):
+    return shutil.copytree(with_due_date, tmp_path / "course")
