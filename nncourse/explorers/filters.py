@@ -1,0 +1,66 @@
+"""Two layers of sliding filters, set by hand, for lesson 16."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from nncourse.data import Samples
+from nncourse.data.fashion import CLASS_NAMES
+from nncourse.explorers import Choice, Explorer, Integer
+from nncourse.nn import relu
+from nncourse.plots import figure
+
+MARGIN = 5  # blank pixels around the image, so that a shift loses nothing
+LEFT_EDGE = np.array([[-1.0, 0.0, 1.0]] * 3) / 3  # blank on the left, ink on the right
+GARMENTS = ("Trouser", "Pullover", "Bag", "Sneaker")
+
+
+def edges_to_strips(slide_filter: Callable, images: Samples) -> Explorer:
+    """The first layer finds left and right edges, and the second finds them `gap` pixels apart."""
+    picture, axes = figure(
+        "A garment, maps of its left edges and of its right edges, and a map of the places where "
+        "a right edge follows a left edge at a chosen distance.",
+        columns=4,
+        height=230,
+    )
+    titles = ("Image", "Layer 1: left edges", "Layer 1: right edges", "Layer 2: strips")
+    blank = np.zeros((28 + 2 * MARGIN,) * 2)
+    maps = []
+    for ax, title, top in zip(axes, titles, (1, 1, 1, 0.7), strict=True):
+        maps.append(ax.imshow(blank, cmap="Greys", vmin=0, vmax=top, interpolation="nearest"))
+        ax.set(title=title, xticks=[], yticks=[])
+        ax.spines[:].set_visible(True)
+
+    def slid(image: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """Pad first, so that each response lies over the middle of its patch."""
+        padding = [((size - 1) // 2, size // 2) for size in weights.shape]
+        return np.asarray(slide_filter(np.pad(image, padding), weights), dtype=float)
+
+    @cache
+    def first_layer(garment: str, shift: int) -> tuple[np.ndarray, ...]:
+        image = np.roll(np.pad(_boldest(images, garment), MARGIN), shift, axis=1)
+        return image, relu(slid(image, LEFT_EDGE)), relu(slid(image, -LEFT_EDGE))
+
+    def update(garment: str, gap: int, shift: int) -> str:
+        image, left, right = first_layer(garment, shift)
+        first_column = np.eye(1, gap + 1)
+        # No edge exceeds 1, so with a bias of -1 it takes both: lesson 06's AND.
+        strips = relu(slid(left, first_column) + slid(right, first_column[:, ::-1]) - 1)
+        for shown, values in zip(maps, (image, left, right, strips), strict=True):
+            shown.set_data(values)
+        return f"Layer 2, summed over all places: {strips.sum():.1f}"
+
+    return Explorer(
+        picture,
+        update,
+        garment=Choice("garment", GARMENTS),
+        gap=Integer("gap (pixels)", 2, 28, start=10),
+        shift=Integer("shift (pixels)", -3, 3, start=0),
+    )
+
+
+def _boldest(images: Samples, garment: str) -> np.ndarray:
+    """The image of that class whose ink is darkest, and so has the clearest edges."""
+    X = images.X[images.y == CLASS_NAMES.index(garment)]
+    return X[np.argmax((X**2).sum(axis=1) / X.sum(axis=1))].reshape(28, 28)

@@ -1,0 +1,104 @@
+import numpy as np
+
+
+def softmax(Z):
+    E = np.exp(Z - Z.max(axis=1, keepdims=True))
+    return E / E.sum(axis=1, keepdims=True)
+
+
+def descend(X, labels, rng, f=np.tanh, slope=lambda H: 1 - H**2, lr=0.1, epochs=6, units=32):
+    """Plain descent in float64. Returns the function from images to scores."""
+    mean, Y = X.mean(axis=0), np.eye(10)[labels]
+    W1, b1 = rng.normal(0, 784**-0.5, (784, units)), np.zeros(units)
+    W2, b2 = rng.normal(0, units**-0.5, (units, 10)), np.zeros(10)
+    for _ in range(epochs):
+        for batch in rng.permutation(len(X)).reshape(-1, 20):
+            inputs = X[batch] - mean
+            H = f(inputs @ W1 + b1)
+            D2 = (softmax(H @ W2 + b2) - Y[batch]) / 20
+            D1 = D2 @ W2.T * slope(H)
+            W1, b1 = W1 - lr * inputs.T @ D1, b1 - lr * D1.sum(axis=0)
+            W2, b2 = W2 - lr * H.T @ D2, b2 - lr * D2.sum(axis=0)
+    return lambda images: f((images - mean) @ W1 + b1) @ W2 + b2
+
+
+def with_tanh(X, labels, X_new, rng):
+    return descend(X, labels, rng, epochs=10)(X_new).argmax(axis=1)
+
+
+def with_relu_as_a_list(X, labels, X_new, rng):
+    scores = descend(X, labels, rng, lambda Z: np.maximum(Z, 0), lambda H: H > 0, lr=0.05)
+    return [float(row.argmax()) for row in scores(X_new)]
+
+
+def no_activation(X, labels, X_new, rng):
+    return descend(X, labels, rng, lambda Z: Z, lambda H: 1, lr=0.03)(X_new).argmax(axis=1)
+
+
+def briefly(X, labels, rng):
+    return descend(X, labels, rng, epochs=1, units=8)
+
+
+def centred_in_place(X, labels, X_new, rng):
+    X_new -= X.mean(axis=0)
+    X -= X.mean(axis=0)
+    return briefly(X, labels, rng)(X_new).argmax(axis=1)
+
+
+def by_index_arrays(labels, predicted, classes):
+    counts = np.zeros((classes, classes))
+    counts[labels, predicted] += 1
+    return counts
+
+
+def by_one_hot(labels, predicted, classes):
+    return np.eye(classes)[labels].T @ np.eye(classes)[predicted]
+
+
+def each_place(image, weights, combine, extra=1):
+    (rows, columns), (h, w) = image.shape, weights.shape
+    result = np.zeros((rows - h + extra, columns - w + extra))
+    for i, j in np.ndindex(result.shape):
+        result[i, j] = combine(image[i : i + h, j : j + w], weights)
+    return result
+
+
+def by_shifted_copies(image, weights):
+    rows, columns = np.subtract(image.shape, weights.shape) + 1
+    pieces = (w * image[i : i + rows, j : j + columns] for (i, j), w in np.ndenumerate(weights))
+    return np.float32(sum(pieces))
+
+
+RIGHT = {
+    "confusion_matrix": [
+        by_one_hot,
+        lambda y, p, C: np.bincount(y * C + p, minlength=C * C).reshape(C, C).tolist(),
+    ],
+    "train_and_predict": [with_tanh, with_relu_as_a_list],
+    "slide_filter": [by_shifted_copies, lambda image, w: each_place(image, w, np.vdot)],
+}
+
+WRONG = {
+    "confusion_matrix": [
+        ("missing-term", by_index_arrays),
+        ("transpose", lambda y, p, C: by_one_hot(p, y, C)),
+        ("scale", lambda y, p, C: by_one_hot(y, p, C) / np.bincount(y, minlength=C)[:, None]),
+        ("scale", lambda y, p, C: by_one_hot(y, p, C) / len(y)),
+        (None, lambda y, p, C: by_one_hot(y, p, y.max() + 1)),
+    ],
+    "train_and_predict": [
+        ("axis", lambda X, y, X_new, rng: briefly(X, y, rng)(X_new).argmax(axis=0)),
+        ("axis", lambda X, y, X_new, rng: briefly(X, y, rng)(X_new).argmax()),
+        ("wrong-variable", lambda X, y, X_new, rng: briefly(X, y, rng)(X).argmax(axis=1)),
+        ("broadcast", lambda X, y, X_new, rng: briefly(X, y, rng)(X_new).argmax(1)[:, None]),
+        ("mutation", centred_in_place),
+        (None, lambda X, y, X_new, rng: softmax(briefly(X, y, rng)(X_new))),
+        (None, lambda X, y, X_new, rng: briefly(X, y, rng)(X_new).max(axis=1)),
+    ],
+    "slide_filter": [
+        ("other-convention", lambda image, w: each_place(image, np.flip(w), np.vdot)),
+        ("scale", lambda image, w: each_place(image, w, lambda a, b: np.mean(a * b))),
+        ("transpose", lambda image, w: each_place(image, w, lambda a, b: np.dot(a, b).sum())),
+        ("broadcast", lambda image, w: each_place(image, w, np.vdot, extra=0)),
+    ],
+}
