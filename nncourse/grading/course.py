@@ -71,6 +71,9 @@ class Course:
         before, after = str(self.submitted("\0", lesson)).split("\0")
         folders = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}{os.sep}")  # noqa: PTH207
         ids = {name.removeprefix(before).removesuffix(after + os.sep) for name in folders}
+        for student in ids:
+            if student.encode(errors="replace").decode() != student:
+                raise CourseError(f"The name of the folder {student!a} is not UTF-8; rename it.")
         return sorted(ids - set(self.directory.student_id_exclude.split(",")))
 
     def _path(self, step: str, student: str, lesson: str) -> Path:

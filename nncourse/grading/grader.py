@@ -90,12 +90,12 @@ class Grader(Configurable):
         found = (store.result(gradebook, self.lesson, result.student) for result in batch)
         earlier = {result.student: result for result in found if result}
         batch = [_in_view_of(earlier.get(result.student), result) for result in batch]
-        # The notebooks come first: until the commit, the next run still sees them as work to do.
-        for result in batch:
-            autograded.publish(self.course, self.master, result)
         scores.write(gradebook, self.lesson, batch, earlier)
         stamped = [(r, "" if r.status == "failed" else current[r.student]) for r in batch]
         store.put(gradebook, self.lesson, stamped)
+        # The commit comes last: until then, the next run still sees these as work to do.
+        for result in batch:
+            autograded.publish(self.course, self.master, result)
         gradebook.db.commit()
 
     def _folder(self, student: str) -> Path:

@@ -1,8 +1,10 @@
 """`nncourse grade` when it is killed, run twice at once, or given something it cannot use."""
 
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import psutil
 import pytest
@@ -12,7 +14,7 @@ from nncourse.cli import app
 from nncourse.errors import CourseError
 from nncourse.grading import grader, simulate
 from nncourse.grading.course import Course
-from tests.grading.helper import ENVIRONMENT, hand_in, outcome
+from tests.grading.helper import ENVIRONMENT, hand_in, make_course, outcome
 from tests.grading.notebooks import FULL, LESSON, solved
 
 
@@ -77,6 +79,16 @@ def test_bad_input_gets_one_sentence(root, invoke, monkeypatch):
     assert "The gradebook cannot be used" in refusal(LESSON)
     monkeypatch.chdir(root.parent)
     assert "course folder" in refusal(LESSON)
+
+
+def test_a_locked_gradebook_changes_nothing(root, invoke):
+    impatient = f'c.CourseDirectory.db_url = "sqlite:///{root / "gradebook.db"}?timeout=0.1"'
+    make_course(root, config=impatient)
+    hand_in(root, "s1", LESSON, solved())
+    with closing(sqlite3.connect(root / "gradebook.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert invoke(LESSON).stderr == "The gradebook cannot be used: database is locked.\n"
+    assert not (root / "autograded").exists()
 
 
 def test_without_confinement_grading_refuses_unless_told_otherwise(root, invoke, monkeypatch):
