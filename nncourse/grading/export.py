@@ -71,9 +71,9 @@ def write(
     rows = [row for row in rows if not students or row["student"] in students]
     text = io.StringIO()
     columns = list(dict.fromkeys([*COLUMNS, *(column for row in rows for column in row)]))
-    writer = csv.writer(text, delimiter=";" if semicolons else ",", quoting=csv.QUOTE_MINIMAL)
-    for values in (columns, *([row.get(column) for column in columns] for row in rows)):
-        writer.writerow(_cell(value, semicolons) for value in values)
+    writer = csv.writer(text, delimiter=";" if semicolons else ",")
+    writer.writerow(_cell(column, semicolons) for column in columns)
+    writer.writerows([_cell(row.get(column), semicolons) for column in columns] for row in rows)
     try:
         write_atomically(path, text.getvalue().encode("utf-8-sig"))  # Excel needs the mark
     except PermissionError:

@@ -145,6 +145,17 @@ def test_the_newest_work_counts_in_any_order_and_none_is_lost(empty, system):
     assert C in [path.read_bytes() for path in empty.glob("submitted/**/*.ipynb")]
 
 
+def test_an_earlier_submission_can_count_again_with_its_own_time(empty):
+    files = blackboard("one", "2027-03-01-10-00-00", A)
+    files |= blackboard("one", "2027-03-02-10-00-00", b"")
+    collect(empty, files)
+    command(empty, "collect", LESSON, f"submitted/one/earlier-submissions/{LESSON}/1")
+    collect(empty, files)
+    assert filed(empty) == {"one": [A]}
+    assert (empty / "submitted/one" / LESSON / "timestamp.txt").read_text()[:10] == "2027-03-01"
+    assert len(list(empty.glob("submitted/**/*.ipynb"))) == 2
+
+
 def test_a_student_keeps_their_id_when_their_name_changes_or_they_send_a_file(empty, tmp_path):
     collect(empty, {"one_11_901_x.ipynb": A})
     collect(empty, {"renamed_11_902_x.ipynb": B})

@@ -40,7 +40,9 @@ class Collected:
         remarks = {
             filing.NEW: staged.remarks,
             filing.REPLACED: [f"resubmitted; the work before is in {kept}.", *staged.remarks],
-            filing.OLDER: [f"newer work is filed and still counts; this is kept in {kept}."],
+            filing.OLDER: [
+                f"what was filed still counts; this is older, or was set aside: {kept}."
+            ],
         }
         self.notes += [(staged.student, remark) for remark in remarks.get(outcome, ())]
 
@@ -54,7 +56,7 @@ class Collected:
             yield from (f"  {name}" for name in names)
         counts = ", ".join(f"{n} {what}" for what, n in Counter(self.outcomes.values()).items())
         students = f"{len(self.outcomes)} student{'s' * (len(self.outcomes) != 1)}"
-        yield f"{self.lesson}: {students} in this {self.system} download ({counts})."
+        yield f"{self.lesson}: {students} ({counts}), by {self.system} names."
         yield f"Next: nncourse grade {self.lesson}"
 
 
@@ -68,6 +70,13 @@ def collect(
         raise CourseError(f"There is no file or folder {archive}.")
     if submitted.resolve().is_relative_to(archive.resolve()):
         raise CourseError(f"{archive} holds the course's own submissions; name a download.")
+    for owner in course.students(lesson) if archive.is_dir() else ():
+        place = course.submitted(owner, lesson)
+        if archive.resolve().parent == filing.shelf_of(place).resolve():
+            with course.lock():
+                kept = filing.restore(archive, place).relative_to(submitted)
+            note = f"this work counts again; the other is kept in {kept}."
+            return Collected(lesson, "folder", {owner: "restored"}, [(owner, note)])
     with course.lock(), _scratch(submitted) as scratch:
         unpacker, register = Unpacker(scratch), filing.Register(course, lesson)
         entries = unpacker.download(archive)
@@ -129,7 +138,7 @@ def _stage_all(
     attempts = defaultdict(list)
     for claim in sorted(unzipped, key=lambda claim: (claim.owner.key, claim.attempt)):
         attempts[register.student(claim.owner), claim.attempt].append(claim)
-    latest, staged = dict(attempts.keys()), []
+    latest, staged = dict(attempts.keys()), list[Staged]()
     for (student, attempt), handed in attempts.items():
         inside = [replace(c, entry=e, name=e.parts[-1]) for c in handed for e in unzipped[c]]
         folder = scratch / f"submission-{len(staged)}"
@@ -158,6 +167,8 @@ def _remarks(claims: list[Claim]) -> Iterator[str]:
         yield "handed in no notebook."
     if any(claim.late for claim in claims):
         yield "marked late."
+    if claims[0].owner.key != claims[0].owner.lms_id:
+        yield "came without Blackboard's receipt, so the username is a guess."
     if claims[0].attempt and not claims[0].handed_in:
         yield f"the time's zone is unknown; set {times.ZONE_SETTING} or yours, and collect again."
 

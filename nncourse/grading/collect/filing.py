@@ -96,8 +96,7 @@ def file(staged: Path, new: Receipt, place: Path, force: bool) -> tuple[str, Pat
     seen = next((path for path, old in kept.items() if old and _is_same(new, old)), None)
     if seen and not force:
         return OLDER, seen
-    shelf.mkdir(parents=True, exist_ok=True)
-    free = next(path for n in itertools.count(1) if not (path := shelf / str(n)).exists())
+    free = _next_on(shelf)
     if _is_older(new, current) and not force:
         return OLDER, staged.rename(free)
     if new.owner.system == "folder":  # sent by other means, it is still that student's in the LMS
@@ -112,6 +111,20 @@ def file(staged: Path, new: Receipt, place: Path, force: bool) -> tuple[str, Pat
 def shelf_of(place: Path) -> Path:
     """Where the submissions that no longer count are kept, each in a numbered folder."""
     return place.parent / EARLIER / place.name
+
+
+def restore(earlier: Path, place: Path) -> Path:
+    """Let an earlier submission count again, with its own time. Returns where the other went."""
+    free = _next_on(shelf_of(place))
+    if place.exists():
+        place.rename(free)
+    earlier.rename(place)
+    return free
+
+
+def _next_on(shelf: Path) -> Path:
+    shelf.mkdir(parents=True, exist_ok=True)
+    return next(path for n in itertools.count(1) if not (path := shelf / str(n)).exists())
 
 
 def _is_same(new: Receipt, old: Receipt) -> bool:

@@ -162,8 +162,8 @@ def _blackboard_owners(matches: Matches) -> dict[str, Owner]:
     shared = os.path.commonprefix(list(stems)).rpartition("_")[0] + "_"
     for stem in stems - owners.keys():
         title = max((title for title in titles if stem.startswith(title)), key=len, default="")
-        username = stem.removeprefix(title or shared)
         is_sure = title or stem.count("_") == 1
+        username = stem.removeprefix(title or shared) if is_sure or len(stems) > 1 else stem
         owners[stem] = Owner("Blackboard", username if is_sure else stem, username, "")
     return owners
 
