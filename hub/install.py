@@ -1,0 +1,60 @@
+"""Set up the Python environment that runs this script as a course server. Run it as root."""
+
+import argparse
+import grp
+import os
+import pwd
+import shutil
+import sys
+from pathlib import Path
+
+import nncourse
+
+PREFIX = Path(sys.prefix)
+
+
+def make_folder(path: Path, mode: int, user: int = 0, group: int = 0) -> None:
+    path.mkdir(exist_ok=True)
+    os.chown(path, user, group)
+    path.chmod(mode)
+
+
+def install(instructor: pwd.struct_passwd, group: grp.struct_group) -> None:
+    os.umask(0o022)
+    Path(instructor.pw_dir).chmod(0o700)
+    source, target = Path(__file__).with_name("jupyter"), PREFIX / "etc/jupyter"
+    for file in (*source.glob("*.py"), *source.rglob("*.json")):
+        copy = target / file.relative_to(source)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)
+    make_folder(PREFIX / "state", 0o700)
+    # nbgrader insists that all may write here. The sticky bit stops them moving what is not theirs.
+    make_folder(PREFIX / "exchange", 0o1777)
+    course = PREFIX / "exchange/nncourse"
+    make_folder(course, 0o750, instructor.pw_uid, group.gr_gid)
+    make_folder(course / "inbound", 0o1733, instructor.pw_uid, group.gr_gid)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("instructor", help="the account whose ~/nncourse is the course folder")
+    parser.add_argument("group", help="the group of all who may log in, the instructor included")
+    arguments = parser.parse_args()
+    if os.geteuid() != 0:
+        sys.exit("Run this as root.")
+    if sys.prefix == sys.base_prefix or not Path(nncourse.__file__).is_relative_to(PREFIX):
+        sys.exit("Install nncourse in a virtual environment, and without --editable.")
+    try:
+        instructor, group = pwd.getpwnam(arguments.instructor), grp.getgrnam(arguments.group)
+    except KeyError:
+        sys.exit(f"Make the account {arguments.instructor} and the group {arguments.group} first.")
+    if group.gr_gid not in os.getgrouplist(instructor.pw_name, instructor.pw_gid):
+        sys.exit(f"Add {instructor.pw_name} to the group {group.gr_name} first.")
+    install(instructor, group)
+    print(
+        f"Start the hub with {PREFIX}/bin/jupyterhub -f {PREFIX}/etc/jupyter/jupyterhub_config.py"
+    )
+
+
+if __name__ == "__main__":
+    main()

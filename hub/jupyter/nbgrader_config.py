@@ -1,0 +1,20 @@
+"""nbgrader's exchange, for the instructor and the students alike."""
+
+import site
+import sys
+from pathlib import Path
+
+c = get_config()  # noqa: F821 - nbgrader provides it
+
+c.CourseDirectory.course_id = "nncourse"
+c.Exchange.root = f"{sys.prefix}/exchange"
+c.Exchange.assignment_dir = str(Path.home())
+# Feedback is found by the notebook's name, so refuse a submission in which it has been renamed.
+c.ExchangeSubmit.strict = True
+
+site.addsitedir(str(Path(__file__).parent))
+c.ExchangeFactory.collect = "course_exchange.Collect"
+c.ExchangeFactory.fetch_assignment = "course_exchange.Fetch"
+
+# Formgrader starts in the home folder. Only the instructor's has a course folder in it.
+load_subconfig("nbgrader_config.py", path=str(Path.home() / "nncourse"))  # noqa: F821

@@ -1,0 +1,111 @@
+"""Collecting from the exchange, in the cases that need no second account."""
+
+import getpass
+import logging
+import os
+import runpy
+import secrets
+import sys
+from datetime import UTC
+
+import pytest
+from nbgrader.exchange import ExchangeError
+
+from nncourse.grading.course import Course
+from tests.grading.helper import REPOSITORY, make_course
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The hub runs on Linux.")
+
+LESSON = "00_start_here"
+NOTEBOOK = f"{LESSON}.ipynb"
+
+
+class Exchange:
+    def __init__(self, folder):
+        self.root = folder / "exchange"
+        self.course = Course.open(make_course(folder / "course", LESSON))
+        self.course.directory.assignment_id = LESSON
+        self.course.directory.max_dir_size = 1
+        self.student = getpass.getuser()
+        self.collected = self.course.submitted(self.student, LESSON)
+
+    def submit(self, day, text, student=None):
+        name = f"{student or self.student}+{LESSON}+2030-01-0{day} 12:00:00.000000 UTC+x"
+        folder = self.root / "nncourse/inbound" / name
+        folder.mkdir(parents=True)
+        (folder / NOTEBOOK).write_text(text, encoding="utf-8")
+        (folder / "submission_secret.txt").write_text(secrets.token_hex(64), encoding="utf-8")
+        return folder
+
+    def collect(self, **options):
+        """Collect, and return the notebook that is now to be graded."""
+        plugin = runpy.run_path(str(REPOSITORY / "hub/jupyter/course_exchange.py"))["Collect"]
+        plugin(self.course.directory, root=str(self.root), **options).start()
+        return (self.collected / NOTEBOOK).read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def exchange(tmp_path):
+    return Exchange(tmp_path)
+
+
+def test_a_resubmission_replaces_the_earlier_work_which_is_kept(exchange):
+    exchange.submit(1, "first")
+    assert exchange.collect() == "first"
+    exchange.submit(2, "second")
+    assert exchange.collect() == "second"
+    (kept,) = exchange.collected.parent.glob(f"earlier-submissions/*/*/{NOTEBOOK}")
+    assert kept.read_text(encoding="utf-8") == "first"
+
+
+def test_collecting_again_keeps_the_time_and_the_instructors_repairs(exchange):
+    folder = exchange.submit(1, "broken")
+    exchange.collect()
+    time = (exchange.collected / "timestamp.txt").read_bytes()
+    (exchange.collected / NOTEBOOK).write_text("repaired", encoding="utf-8")
+    (folder / NOTEBOOK).write_text("changed afterwards", encoding="utf-8")
+    assert exchange.collect() == "repaired"
+    assert (exchange.collected / "timestamp.txt").read_bytes() == time
+
+
+def test_the_time_is_that_of_the_last_change(exchange):
+    notebook = exchange.submit(1, "work") / NOTEBOOK
+    os.utime(notebook, (0, 0))
+    exchange.collect()
+    time = exchange.course.directory.get_existing_timestamp(str(exchange.collected))
+    assert time.replace(tzinfo=UTC).timestamp() == pytest.approx(notebook.stat().st_ctime, abs=1e-3)
+
+
+DAMAGE = {
+    "link": lambda folder: (folder / "a.ipynb").symlink_to(folder / NOTEBOOK),
+    "pipe": lambda folder: os.mkfifo(folder / "a.ipynb"),
+    "folder": lambda folder: (folder / "a.ipynb").mkdir(),
+    "too large": lambda folder: (folder / "a.ipynb").write_bytes(bytes(1001)),
+    "too many": lambda folder: [(folder / f"{n}.ipynb").touch() for n in range(50)],
+    "unfinished": lambda folder: (folder / "submission_secret.txt").unlink(),
+    "empty secret": lambda folder: (folder / "submission_secret.txt").write_bytes(b""),
+    "linked folder": lambda folder: folder.symlink_to(folder.rename(folder.with_name("moved"))),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_submission_is_refused_and_the_one_before_counts(exchange, damage, caplog):
+    exchange.submit(1, "sound")
+    DAMAGE[damage](exchange.submit(2, "damaged"))
+    assert exchange.collect(log=logging.getLogger("collect")) == "sound"
+    assert "Refused" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["student-007", "..", "+"])
+def test_nothing_is_filed_under_another_name(exchange, name):
+    exchange.submit(1, "own")
+    exchange.submit(2, "forged", student=name)
+    assert exchange.collect() == "own"
+    assert len(list(exchange.course.root.rglob("submission_secret.txt"))) == 1
+
+
+def test_a_wrong_lesson_is_refused(exchange):
+    exchange.submit(1, "work")
+    exchange.course.directory.assignment_id = "00_start_her"
+    with pytest.raises(ExchangeError, match=LESSON):
+        exchange.collect()
