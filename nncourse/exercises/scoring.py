@@ -54,7 +54,7 @@ def score(run: Run, rng: np.random.Generator) -> str:
             f"{_report(reached)}\nThat is close to a bar. Grading draws another split, on which "
             "it may fall short, so improve it by a few points."
         )
-    return f"{_report(reached)}\nBoth are well clear, and the second is beyond a linear model."
+    return f"{_report(reached)}\nBoth are well clear. Softmax regression fails the second."
 
 
 def _labels(value: Any) -> np.ndarray:
