@@ -45,10 +45,10 @@ def _rmsprop_walks(rng: np.random.Generator) -> Iterator[tuple | Edge]:
 
 def _adam_walks(step: Step, memories: int, rng: np.random.Generator) -> Iterator[tuple | Edge]:
     # Gradients that shrink, under a short memory, make v fall below its earlier peak.
-    simple = {"lr": 0.1, "beta1": 0.5, "beta2": 0.75, "eps": EPS}
+    simple = {"t": 1, "lr": 0.1, "beta1": 0.5, "beta2": 0.75, "eps": EPS}
     start = at_rest(np.array([1.0, 2.0]), memories)
     yield from walk(step, start, [[8, -2], [1, 4], [-1, 2]], **simple)
-    usual = {"lr": rng.uniform(0.2, 0.4), "beta1": 0.9, "beta2": 0.999, "eps": EPS}
+    usual = {"t": 1, "lr": rng.uniform(0.2, 0.4), "beta1": 0.9, "beta2": 0.999, "eps": EPS}
     yield from walk(step, at_rest(rng.normal(size=4), memories), gradients(rng, 4, 4), **usual)
     w, m, v = *rng.normal(size=(2, 2, 3)), rng.uniform(1, 4, (2, 3))
     running = (w, m, v, v * rng.uniform(1, 1.3, v.shape))[: 1 + memories]

@@ -2,9 +2,9 @@
 
 import inspect
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from nncourse.checking.kinds import signed
 
@@ -12,14 +12,15 @@ Step = Callable[..., tuple[np.ndarray, ...]]
 
 
 def walk(
-    step: Step, state: tuple[np.ndarray, ...], gradients: Any, t: int = 1, **settings: float
+    step: Step, state: tuple[np.ndarray, ...], gradients: ArrayLike, **settings: float
 ) -> Iterator[tuple]:
-    """The arguments of each call of `step`, as it meets the gradients in turn from step t on."""
-    counts = "t" in inspect.signature(step).parameters
-    for now, grad in enumerate(np.asarray(gradients, float), t):
-        arguments = (*state, grad, *[now] * counts, *settings.values())
+    """The arguments of each call of `step` as it meets the gradients in turn. A `t` counts on."""
+    for grad in np.asarray(gradients, float):
+        arguments = inspect.signature(step).bind(*state, grad, **settings).args
         yield arguments
         state = step(*arguments)
+        if "t" in settings:
+            settings["t"] += 1
 
 
 def gradients(rng: np.random.Generator, steps: int, *shape: int) -> np.ndarray:

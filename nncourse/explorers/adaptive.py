@@ -40,12 +40,12 @@ def step_sizes(rmsprop_step: Callable) -> Explorer:
 
 def race(rmsprop_step: Callable, adam_step: Callable) -> Explorer:
     """Plain descent at a fixed rate, against the learner's RMSProp and Adam."""
-    stage = Race(["plain", "RMSProp", "Adam"], STEPS)
+    stage = Race(["plain", "RMSProp", "Adam"], STEPS, xlim=(-4.5, 2.5), ylim=(-3.7, 2.9))
 
     def update(surface: Surface, lr: float) -> str:
         course = surface.gradient, surface.start, STEPS
         yours = [follow(step, *course, lr) for step in (rmsprop_step, adam_step)]
         return stage.show(surface, [follow("sgd", *course, PLAIN_RATE), *yours])
 
-    surface, lr = Choice("surface", SURFACES), LogSlider("your rate", 0.003, 0.5, 0.04)
+    surface, lr = Choice("surface", SURFACES), LogSlider("your rate", 0.003, 0.5, 0.08)
     return Explorer(stage.picture, update, surface=surface, lr=lr)

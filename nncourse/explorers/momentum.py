@@ -20,13 +20,14 @@ def memory(momentum_step: Callable) -> Explorer:
         stage.show(-gradients, steps)
         return f"Last step: {-gradients[-1]:.3f} without momentum, {steps[-1]:.3f} with it"
 
-    alpha, kind = Slider("momentum α", 0, 1, 0.8, 0.01), Choice("gradients", list(GRADIENTS))
+    alpha = Slider("momentum α", 0, 1, 0.8, 0.01)
+    kind = Choice("gradients", list(GRADIENTS), start="noisy")
     return Explorer(stage.picture, update, alpha=alpha, kind=kind)
 
 
 def race(momentum_step: Callable, heavy_ball_step: Callable) -> Explorer:
     """Plain descent and the learner's two forms of momentum, all at the same rate."""
-    stage = Race(["plain", "damped", "heavy ball"], STEPS)
+    stage = Race(["plain", "damped", "heavy ball"], STEPS, xlim=(-4.3, 2), ylim=(-1.7, 1.7))
 
     def update(surface: Surface, lr: float, alpha: float) -> str:
         course = surface.gradient, surface.start, STEPS, lr
@@ -37,6 +38,6 @@ def race(momentum_step: Callable, heavy_ball_step: Callable) -> Explorer:
         stage.picture,
         update,
         surface=Choice("surface", {"ravine": ravine(), "plateau": plateau()}),
-        lr=LogSlider("learning rate", 0.005, 1, 0.03),
+        lr=LogSlider("learning rate", 0.005, 1, 0.038),
         alpha=Slider("momentum α", 0, 0.99, 0.5, 0.01),
     )

@@ -6,12 +6,11 @@ from functools import cache
 import numpy as np
 
 from nncourse.nn.surfaces import ARRIVED, Surface
-from nncourse.plots import BLUE, GREY, INK, MARKERS, RED, Raster, Trail, figure, legend
+from nncourse.plots import COLOURS, INK, MARKERS, Raster, Trail, figure, legend
 from nncourse.plots.kit.style import DASHES
-from nncourse.plots.kit.surfaces import DEPTH
+from nncourse.plots.kit.surfaces import DEPTH, Limits
 
-WIDTH, HEIGHT = 4.6, 3.2  # a race is seen this far to each side of the origin
-COLOURS = (GREY, BLUE, RED)
+OUT_OF_SIGHT = 10  # a path is drawn until a weight is this large
 
 _TIME = np.arange(60)
 GRADIENTS = {
@@ -25,18 +24,20 @@ GRADIENTS = {
 class Race:
     """The paths of up to three racers over a surface, beside their losses."""
 
-    def __init__(self, racers: Sequence[str], steps: int) -> None:
+    def __init__(self, racers: Sequence[str], steps: int, xlim: Limits, ylim: Limits) -> None:
         self.picture, (left, right) = figure(
             f"Left: the paths of {', '.join(racers)} over a loss with two weights. Right: the loss "
             "along each path, step by step.",
             columns=2,
             width_ratios=[5, 4],
         )
-        self.racers = racers
+        self.racers, self.view = racers, (xlim, ylim)
         self.ground = Raster(left)
-        (self.minima,) = left.plot([], [], "*", color=INK, markersize=11)
+        (self.minima,) = left.plot([], [], "*", color=INK, markersize=11, zorder=2.05)
         self.trails = [Trail(left, COLOURS[k], marker=MARKERS[k]) for k in range(len(racers))]
-        left.set(xlim=(-WIDTH, WIDTH), ylim=(-HEIGHT, HEIGHT), xlabel="$w_1$", ylabel="$w_2$")
+        for trail in self.trails:
+            trail.line.set(markersize=2, linewidth=1.1)
+        left.set(xlim=xlim, ylim=ylim, xlabel="$w_1$", ylabel="$w_2$")
         left.set_title("The paths: darker is lower, ★ lowest")
         right.axhline(ARRIVED, color=INK, linewidth=0.7, linestyle=":")
         self.curves = [
@@ -50,10 +51,10 @@ class Race:
 
     def show(self, surface: Surface, paths: Sequence[np.ndarray]) -> str:
         """Draw one path for each racer, and say how each of them did."""
-        self.ground.show(_shading(surface))
+        self.ground.show(_shading(surface, *self.view))
         self.minima.set_data(*np.transpose(surface.minima))
         for trail, curve, path in zip(self.trails, self.curves, paths, strict=True):
-            gone = ~(np.abs(path).max(axis=1) < WIDTH * 2)
+            gone = ~(np.abs(path).max(axis=1) < OUT_OF_SIGHT)
             trail.show(path[: gone.argmax() + 1] if gone.any() else path)
             curve.set_data(np.arange(len(path)), np.clip(surface.loss(path), 1e-9, 1e9))
         results = (_result(surface, path) for path in paths)
@@ -82,9 +83,9 @@ class Response:
 
 
 @cache
-def _shading(surface: Surface) -> np.ndarray:
+def _shading(surface: Surface, xlim: Limits, ylim: Limits) -> np.ndarray:
     """Bands of equal loss, as colours. Unlike contours, these are quick to exchange."""
-    grid = np.meshgrid(np.linspace(-WIDTH, WIDTH, 370), np.linspace(-HEIGHT, HEIGHT, 256))
+    grid = np.meshgrid(np.linspace(*xlim, 370), np.linspace(*ylim, 256))
     heights = np.sqrt(surface.loss(np.stack(grid, axis=-1)))
     return DEPTH(np.floor(9.99 * heights / heights.max()) / 10)[..., :3]
 

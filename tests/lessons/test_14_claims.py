@@ -28,15 +28,11 @@ def test_the_solutions_follow_pytorch(lesson, name):
     assert_follows_pytorch(getattr(lesson, f"{name}_step"), name)
 
 
-def test_only_adaptive_steps_bring_both_weights_home(runs):
-    def plain(run):
-        path = run.paths["plain descent"]
-        return abs(path[-1, 0]) < 0.15 and path[10, 1] == approx(-1, abs=0.02)
-
-    assert_usually(runs, plain)
-    for name in ("RMSProp", "Adam"):
-        assert_usually(runs, lambda r, name=name: r.yours[name][-1] == approx(r.best, abs=0.1))
-        assert_usually(runs, lambda r, name=name: np.ptp(np.abs(r.yours[name][10])) < 0.1)
+def test_only_adaptive_steps_bring_both_weights_home(lesson):
+    assert lesson.paths["plain descent"][-1] == approx([0.08, -1], abs=0.01)
+    for path in lesson.yours.values():
+        assert path[5, 0] == approx(-path[5, 1], rel=0.05)
+        assert path[-1] == approx(lesson.best, abs=0.02)
 
 
 def test_the_size_of_the_gradient_cancels(lesson):
@@ -60,7 +56,7 @@ def test_uncorrected_steps_are_too_long_for_thousands_of_steps(lesson):
     assert lesson.uncorrected[1000] > 1.2 > 1.03 > lesson.uncorrected[-1] > 1
 
 
-@pytest.mark.parametrize("lr", [0.02, 0.04, 0.3])
+@pytest.mark.parametrize("lr", [0.02, 0.08, 0.3])
 def test_adaptive_steps_leave_the_saddle_sooner(lesson, lr):
     def on_the_ridge(step, lr):
         return np.sum(np.abs(raced(step, "saddle", lr)[:, 1]) < 0.3)
@@ -100,9 +96,9 @@ def test_tuned_rules_do_alike_at_very_different_rates(runs):
     def best_rates(run):
         return [run.rates[row.argmin()] for row in run.errors.values()]
 
-    def good_rates(run, name):
-        return np.sum(run.errors[name] < min(map(np.min, run.errors.values())) + 0.06)
+    def behind_the_best(run):
+        return run.errors["Adam"][run.rates.index(0.01)] - np.min(list(run.errors.values()))
 
     assert_usually(runs, lambda run: np.ptp([row.min() for row in run.errors.values()]) < 0.04)
     assert_usually(runs, lambda run: max(best_rates(run)) >= 30 * min(best_rates(run)))
-    assert_usually(runs, lambda run: good_rates(run, "Adam") >= 3)
+    assert_usually(runs, lambda run: behind_the_best(run) < 0.03)
