@@ -5,14 +5,15 @@ import pytest
 from tests.browser.lab import find_chromium, jupyterlab
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     """The folder that JupyterLab serves."""
     return tmp_path_factory.mktemp("lab")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def running_lab(folder):
+    """Not for the whole session: while playwright is open, its event loop disturbs other tests."""
     if find_chromium() is None:
         reason = "The browser tests need Chromium, and there is none on PATH."
         if os.environ.get("NNCOURSE_REQUIRE_BROWSER") == "1":

@@ -1,7 +1,6 @@
 import asyncio
 import gc
 import weakref
-from concurrent.futures import ThreadPoolExecutor
 
 import ipywidgets
 import matplotlib
@@ -48,9 +47,7 @@ def test_events_that_pile_up_are_drawn_once():
             panel.inputs["slope"].value = value
         await asyncio.sleep(0)
 
-    # On its own thread, since the browser tests may have left this one a running loop.
-    with ThreadPoolExecutor() as thread:
-        thread.submit(asyncio.run, drag()).result()
+    asyncio.run(drag())
     assert drawn == [1, 0.3]
 
 
