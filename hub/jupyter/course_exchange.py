@@ -1,4 +1,4 @@
-"""Two steps of nbgrader's exchange, replaced: fetching a lesson, and collecting it."""
+"""The steps of nbgrader's exchange that the course changes: fetching, listing and collecting."""
 
 import os
 import pwd
@@ -8,8 +8,9 @@ import uuid
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
-from nbgrader.exchange.default import ExchangeCollect, ExchangeFetchAssignment
+from nbgrader.exchange.default import ExchangeCollect, ExchangeFetchAssignment, ExchangeList
 
 from nncourse.errors import CourseError
 from nncourse.files import write_atomically
@@ -21,6 +22,7 @@ from nncourse.workspace.folders import released_folder
 SECRET = "submission_secret.txt"
 TIME = "%Y-%m-%d %H:%M:%S.%f"
 MOST_NOTEBOOKS = 50
+FEEDBACK_STATE = ("has_exchange_feedback", "has_local_feedback", "feedback_updated")
 
 
 class Fetch(ExchangeFetchAssignment):
@@ -32,6 +34,21 @@ class Fetch(ExchangeFetchAssignment):
             copy = Path(self.dest_path).with_name(page.name)
             if page.is_file() and not copy.exists():
                 write_atomically(copy, page.read_bytes())
+
+
+class List(ExchangeList):
+    """A submission has one page of feedback. nbgrader waits for one for every stray notebook."""
+
+    def parse_assignments(self) -> list[dict[str, Any]]:
+        assignments = super().parse_assignments()
+        for each in assignments:
+            for submission in each.get("submissions", ()):
+                for notebook in submission["notebooks"]:
+                    if notebook.get("has_exchange_feedback") or notebook.get("has_local_feedback"):
+                        submission.update({key: notebook[key] for key in FEEDBACK_STATE})
+                        page = notebook["local_feedback_path"]
+                        submission["local_feedback_path"] = page and str(Path(page).parent)
+        return assignments
 
 
 @dataclass
@@ -50,14 +67,14 @@ class Collect(ExchangeCollect):
     def init_src(self) -> None:
         if self.before_duedate:
             self.fail("--before-duedate is not supported here: the latest work is collected.")
+        self.inbound = Path(self.root, self.coursedir.course_id, "inbound")
+        if not os.access(self.inbound, os.R_OK):
+            self.fail(f"{self.inbound} cannot be read; only the instructor can collect.")
         self.course = Course(self.coursedir, self.config)
         try:
             self.lesson = self.course.require_lesson(self.coursedir.assignment_id)
         except CourseError as error:
             self.fail(str(error))
-        self.inbound = Path(self.root, self.coursedir.course_id, "inbound")
-        if not os.access(self.inbound, os.R_OK):
-            self.fail(f"Only the instructor can collect from {self.inbound}.")
 
     def copy_files(self) -> None:
         done = set()

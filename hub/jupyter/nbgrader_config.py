@@ -15,6 +15,7 @@ c.ExchangeSubmit.strict = True
 site.addsitedir(str(Path(__file__).parent))
 c.ExchangeFactory.collect = "course_exchange.Collect"
 c.ExchangeFactory.fetch_assignment = "course_exchange.Fetch"
+c.ExchangeFactory.list = "course_exchange.List"
 
 # Formgrader starts in the home folder. Only the instructor's has a course folder in it.
 load_subconfig("nbgrader_config.py", path=str(Path.home() / "nncourse"))  # noqa: F821

@@ -75,6 +75,8 @@ def week(hub):
         hub.instructor.run("nncourse", "grade", LESSON, cwd="nncourse")
         hub.instructor.run("nncourse", "report", LESSON, cwd="nncourse")
         formgrader.press("release-feedback")
+        formgrader.row.locator(".num-submissions a").click()
+        expect(formgrader.page.locator("tr", has_text=first.name)).to_contain_text("2 / 10")
 
         lab.press("Fetch Feedback")
         expect(lab.page.get_by_text("view feedback")).to_be_visible()
@@ -105,6 +107,7 @@ def work_and_submit(lab, account):
     lab.command("docmanager:save")
     lab.notebook.get_by_role("link", name="course map").last.click()
     expect(lab.page.get_by_role("tab", name="course_map.ipynb")).to_be_visible()
+    account.run("cp", "course_map.ipynb", f"{LESSON}/Untitled.ipynb")  # must not hide the feedback
     lab.press("Submit")
 
 
