@@ -139,7 +139,10 @@ def describe_crash(error: BaseException, namespace: dict[str, Any]) -> Crash:
         for name in re.findall(r"[^\W\d]\w*", line)
         if isinstance(array := frame.f_locals.get(name), np.ndarray)
     }
-    return Crash(kind, text, frame.f_code.co_name, line, shapes)
+    # A comprehension has a frame of its own, whose name would mean nothing to the learner.
+    names = [each.f_code.co_name for each, _ in frames]
+    function = next(filter(str.isidentifier, reversed(names)), names[-1])
+    return Crash(kind, text, function, line, shapes)
 
 
 def _globals_of(target: Any) -> dict[str, Any]:

@@ -64,9 +64,11 @@ class Code(Exercise):
         failed = [trial for trial in failed if trial.case.edge] or failed
         first = next((trial for trial in failed if trial.outcome.crash), failed[0])
         cause = self._cause(trials, failed, call)
-        lines = [self._overview(trials, first)]
+        lines = [self._overview(trials, first, cause)]
         if first.fault and (first.outcome.crash or not cause):
             lines.append(first.fault.verdict.message)
+            if _returns_only_at_times(first, trials):
+                lines.append(f"It does so on this input.\n{block(first.case.arguments)}")
         if cause:
             lines.append(cause.message)
         if not first.fault and (not cause or first.case.edge):
@@ -95,7 +97,7 @@ class Code(Exercise):
             or probes.ignored_argument(trials, call, self.truth)
         )
 
-    def _overview(self, trials: Sequence[Trial], first: Trial) -> str:
+    def _overview(self, trials: Sequence[Trial], first: Trial, cause: Cause | None) -> str:
         """What is right, and where the first fault is."""
         if first.case.edge:
             return f"It is right on ordinary inputs, but not on {first.case.edge.about}."
@@ -104,7 +106,8 @@ class Code(Exercise):
         wrong = wrong_results(trials)
         right = [name for name in self.returns if name not in wrong]
         overview = f"{is_or_are(wrong)} off" + (f"; {is_or_are(right)} right." if right else ".")
-        if self.locate and not patterns.reordered(trials):
+        # Results that are right by another convention have no faulty place.
+        if self.locate and not (cause and cause.kind == "other-convention"):
             marks = [{label: t.is_right(label) for label in t.case.want} for t in trials]
             overview += " " + self.locate(marks)
         return overview.strip()
@@ -136,6 +139,11 @@ def _behaves_like(function: Callable[..., Any], trials: Sequence[Trial]) -> bool
         return (trial.passed and other.passed) or trial.agrees_with(other)
 
     return all(map(alike, trials))
+
+
+def _returns_only_at_times(first: Trial, trials: Sequence[Trial]) -> bool:
+    silent = not first.outcome.crash and first.outcome.value is None
+    return silent and any(not trial.fault for trial in trials)
 
 
 def _blew_up(trial: Trial) -> bool:

@@ -83,6 +83,7 @@ class Formula:
 
 
 def _normalised(text: str, symbols: Collection[str]) -> str:
+    text = re.sub(r"√ ?([\w.]+)", r"√(\1)", text)
     text = " ".join(text.translate(_PASTED).split()).strip("$`")
     if text.count("=") == 1:  # "dL/dw = ...": the left side is only a label
         text = text.partition("=")[2].strip()
@@ -98,6 +99,9 @@ def _normalised(text: str, symbols: Collection[str]) -> str:
 
 
 def _check_words(text: str, symbols: Collection[str]) -> None:
+    if symbols and (call := re.search(r"\b(dot|matmul|sum)\(", text)):
+        problem = f"A formula has no `{call[1]}`. For a sum of products, use `@`."
+        raise _unreadable(problem, text, call.start())
     tokens = list(_TOKEN.finditer(text))
     for token in tokens:
         word = token[0]

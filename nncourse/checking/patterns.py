@@ -71,14 +71,18 @@ def related(trials: Sequence[Trial]) -> Cause | None:
 def _rearranged(pairs: list[Pair]) -> Cause | None:
     odd = next((pair for pair in pairs if pair.got.shape != pair.want.shape), pairs[0])
     found = f"is {shape_of(odd.got.shape)} where {shape_of(odd.want.shape)} is needed"
-    if all(close(pair.got.T, pair.want) for pair in pairs):
+    if odd.got.ndim > 1 and all(close(pair.got.T, pair.want) for pair in pairs):
         return Cause("transpose", "is the transpose of the right one. What should its rows be?")
+    if odd.got.shape == odd.want.shape:
+        return None
     if all(close(pair.got.squeeze(), pair.want.squeeze()) for pair in pairs):
         return Cause(
             "broadcast",
             f"holds the right numbers, but {found}. An axis of length 1 changes how an array "
             "broadcasts, so the shape matters.",
         )
+    if not any(pair.want.any() for pair in pairs):  # zeros are their own sum and mean
+        return None
     for combine in (np.mean, np.sum):
         if all(_holds_shares(pair, combine) for pair in pairs):
             message = f"{found}. It holds each sample's share, and these are yet to be combined."
@@ -117,6 +121,10 @@ def _multiple(pairs: list[Pair]) -> Cause | None:
             if _constant(rest) and round(float(rest[0]), 3) in (1, 2, 0.5):
                 more = {1: "", 2: ", and then doubled", 0.5: ", and then halved"}[round(rest[0], 3)]
                 return Cause("scale", f"is the right one {operation} {count}{more}. {advice}")
+    for (_, right_sizes), (used, used_sizes) in permutations(_sizes(cases), 2):
+        if np.allclose(ratios, right_sizes / used_sizes, rtol=1e-3, atol=0):
+            message = f"is what one gets by dividing by {used}. What does the mean run over?"
+            return Cause("scale", message)
     return None
 
 
@@ -151,11 +159,15 @@ def _constant_factor(ratio: float) -> Cause:
             "has the right size and the opposite sign. Look for a subtraction in the wrong "
             "order, or a minus too many or too few.",
         )
+    if abs(ratio - 1) < 1e-3:
+        return Cause(None, "is very nearly right. Is a constant rounded? Write it exactly.")
     if ratio < 0:
         return Cause("sign", f"is {ratio:.4g} times the right one: both sign and size are off.")
     advice = "Follow each constant factor through your formula."
     if abs(abs(np.log2(ratio)) - 1) < 1e-3:
         advice = "Follow each 2 and each ½ through your formula."
+    if np.isclose(ratio * np.log([2, 10]), 1, rtol=1e-3).any():
+        advice = "Is your logarithm the natural one, `np.log`?"
     return Cause("scale", f"is {ratio:.4g} times the right one on every input. {advice}")
 
 

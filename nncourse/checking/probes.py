@@ -23,8 +23,8 @@ def integer_dtype(failed: Sequence[Trial], call: Call) -> Cause | None:
             return None
     return Cause(
         "integer-dtype",
-        f"With the same values in {listed(floats)} as floats, it works. A copy or `np.zeros_like` "
-        "of an integer array holds integers too, and cannot store a fraction.",
+        f"With the same values in {listed(floats)} as floats, it works. An integer array cannot "
+        "store a fraction, and a copy or `np.zeros_like` of one holds integers too.",
     )
 
 
@@ -33,6 +33,9 @@ def ignored_argument(
 ) -> Cause | None:
     """An argument that changes the right result and makes no difference to the answer's."""
     if any(trial.fault or not trial.finite for trial in trials):
+        return None
+    # Zeros throughout ignore every argument, and seldom because the code leaves one out.
+    if not any(got.any() for trial in trials for got in trial.got.values()):
         return None
     names = list(trials[0].case.arguments)
     ignored = [name for name in names if _makes_no_difference(name, trials, call, truth)]

@@ -42,9 +42,8 @@ class Predict(Exercise):
     def _choice(self, value: Any) -> str:
         if isinstance(value, bool):
             value = "yes" if value else "no"
-        typed = " ".join(str(value).casefold().split()).strip("\"'“”‘’.")
         for option in self.options:
-            if typed == option.casefold():
+            if _bare(str(value)) == _bare(option):
                 return option
         quoted = (f'"{option}"' for option in self.options)
         raise Fault(None, f"Choose one of {listed(quoted, 'or')}, with the quotation marks.")
@@ -67,6 +66,11 @@ class Explain(Exercise):
             message="An answer is written. A person has to judge it: your instructor, or you, "
             "by asking whether it meets the points that the hints raise.",
         )
+
+
+def _bare(choice: str) -> str:
+    """A choice without its case, quotation marks, spaces or leading "the"."""
+    return "".join(choice.casefold().strip().strip("\"'“”‘’.").removeprefix("the ").split())
 
 
 def _number(value: Any) -> float:

@@ -8,6 +8,25 @@ import numpy as np
 from nncourse.checking.calling import Crash, Seed
 from nncourse.checking.values import Opaque
 
+_NOT_AN_ARRAY = "A list is not an array: arithmetic does not reach its items."
+# Errors that beginners often meet, by a part of their text, and what each means.
+_MEANINGS = {
+    "ufunc 'bitwise_xor'": "In Python code a power is `**`, and not `^`.",
+    "for ^: 'float'": "In Python code a power is `**`, and not `^`.",
+    "truth value of an array": "`if`, `and`, `or` and Python's `max` and `min` decide once. They "
+    "cannot decide for each entry of an array.",
+    "'numpy.ndarray' object is not callable": "An array is followed by round brackets. A product "
+    "needs its `*`, and an index needs square brackets.",
+    "can be converted to Python scalars": "A whole array is used where one number is expected. "
+    "The functions of `math` take one number, and those of NumPy take arrays.",
+    "only integer scalar arrays": "An array stands where an index or an axis is expected. The "
+    "second argument of `np.max` is an axis; `np.maximum` compares two values.",
+    "can't multiply sequence by non-int": _NOT_AN_ARRAY,
+    "pow(): 'list'": _NOT_AN_ARRAY,
+    "mismatch in its core dimension": "In `A @ B`, the last length of `A` has to equal the first "
+    "length of `B`.",
+}
+
 
 def listed(names: Iterable[str], last_word: str = "and") -> str:
     """`a`, `b` and `c`."""
@@ -49,6 +68,7 @@ def block(values: Mapping[str, Any]) -> str:
 def crash_report(crash: Crash) -> str:
     """The error, the learner's own line, and the shapes of the arrays on it."""
     error = " ".join(f"{crash.error}: {crash.text}".split()).removesuffix(":")
+    error += next((f"\n{meaning}" for part, meaning in _MEANINGS.items() if part in error), "")
     if not crash.line:
         return f"The call failed.\n    {error}"
     report = f"This line of `{crash.function}` failed.\n    {crash.line}\n    {error}"

@@ -48,6 +48,8 @@ def test_matrix_formulas(text):
         ("0,5*x", "decimals with a point"),
         ("max(x)", "takes 2 arguments"),
         ("a // x", "not something that a formula can hold"),
+        ("np.dot(a, x)", "use `@`"),
+        ("a.dot(x)", "use `@`"),
         ("a +", "cannot be read"),
         ("x+" * 200 + "x", "300 characters"),
     ],
@@ -98,6 +100,17 @@ def test_formulas_are_diagnosed(text, kind):
 )
 def test_a_formula_is_typeset_as_it_was_understood(text, latex):
     assert typeset(Formula(text, ("a", "W2", "lam")).tree) == latex
+
+
+def test_a_pasted_root_needs_no_brackets():
+    assert assess("batch_noise", "s/√B").status == "correct"
+    assert assess("batch_noise", "√(s²/B)").status == "correct"
+
+
+def test_a_rounded_constant_is_called_nearly_right():
+    verdict = assess("batch_noise", "1.4142 * s / sqrt(2*B)")
+    assert (verdict.status, verdict.mistake) == ("wrong", None)
+    assert "very nearly right" in verdict.message
 
 
 def test_a_number_may_be_typed_with_or_without_quotes():

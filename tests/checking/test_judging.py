@@ -4,6 +4,8 @@ import pytest
 from nncourse import assess, exercises
 from nncourse.checking.calling import LocalAnswer
 from nncourse.checking.judge import Judge
+from nncourse.checking.patterns import related
+from nncourse.checking.trials import Case
 from tests.checking.learner import notebook
 from tests.lessons.answers import l07_backpropagation as networks
 
@@ -147,3 +149,64 @@ def test_the_first_faulty_layer_is_counted_from_the_output(spoiled, said):
         return [[g + (i <= len(gs) + spoiled) for i, g in enumerate(gs)] for gs in gradients]
 
     assert said in assess("backprop_deep", backprop_deep).message
+
+
+def test_a_result_in_another_order_has_no_faulty_layer():
+    verdict = assess("backprop_deep", lambda *given: [g[::-1] for g in networks.recursive(*given)])
+    assert verdict.mistake == "other-convention"
+    assert "first fault" not in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("body", "said"),
+    [
+        ("z^2", "a power is `**`"),
+        ("float(z[0])^2", "a power is `**`"),
+        ("max(0, z)", "cannot decide for each entry"),
+        ("z(1 - z)", "needs its `*`"),
+        ("math.exp(z)", "those of NumPy take arrays"),
+        ("np.max(0, z)", "`np.maximum` compares"),
+        ("[z] ** 2", "A list is not an array"),
+        ("0.5 * [z]", "A list is not an array"),
+        ("z @ z[1:]", "the last length of `A`"),
+        ("[len(entry) for entry in z]", "This line of `relu` failed"),
+    ],
+)
+def test_a_common_error_is_put_into_words(body, said):
+    answer = notebook(f"import math\ndef relu(z): return {body}")["relu"]
+    assert said in assess("relu", answer).message
+
+
+def test_zeros_are_not_blamed_on_an_ignored_argument():
+    verdict = assess("gradient_descent", lambda gradient, start, lr, steps: 0 * start)
+    assert (verdict.status, verdict.mistake) == ("wrong", None)
+    assert "no difference" not in assess("numerical_gradient", lambda f, w: 0 * w).message
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        (lambda P, Y: -np.log(P[Y == 1]).sum() / P.shape[1], "by the number of columns of `P`"),
+        (lambda P, Y: -np.log2(P[Y == 1]).mean(), "the natural one"),
+        (lambda P, Y: -np.log10(P[Y == 1]).mean(), "the natural one"),
+    ],
+)
+def test_a_wrong_divisor_or_base_is_named(answer, said):
+    assert said in assess("cross_entropy", answer).message
+
+
+def test_a_return_that_is_sometimes_missed_comes_with_its_input():
+    verdict = assess("relu", lambda z: z.clip(0) if z.ndim == 2 else None)
+    assert verdict.mistake == "no-return"
+    assert "z = [-2, " in verdict.message
+    assert "z = " not in assess("relu", lambda z: None).message
+
+
+def test_a_zero_for_an_array_of_zeros_is_not_a_lost_axis():
+    case = Case({}, np.zeros(3), ("the result",), 1e-4)
+    assert related([case.run_known(lambda: 0.0)]) is None
+
+
+@pytest.mark.parametrize("typed", ["same", " The  Same. ", "'the same'"])
+def test_a_choice_may_be_typed_loosely(typed):
+    assert 'You predicted "the same"' in assess("twenty_copies", typed).message
