@@ -60,6 +60,17 @@ TANH_MISTAKES = (
         "Your slope is `(1 - H)**2`. Compare it with the formula that you derived.",
         replace(TANH, slope=lambda Z, H: (1 - H) ** 2),
     ),
+    Mistake(
+        "brackets",
+        "You multiply by 1 and then subtract the square, as in `* 1 - H**2`. The slope needs "
+        "brackets.",
+        replace(TANH, through_unit=lambda E, Z, H: E - H**2),
+    ),
+    Mistake(
+        "wrong-variable",
+        "The way back has the formula for tanh, but your forward pass still uses the sigmoid.",
+        Backprop(slope=lambda Z, H: 1 - H**2),
+    ),
     *_half_converted(TANH, "tanh"),
     *shared_mistakes(TANH),
 )
@@ -88,6 +99,26 @@ RELU_MISTAKES = (
         "The error passes through every hidden unit, even those that are off. Is the slope "
         "missing, or does it test something that is always true, such as `H >= 0`?",
         replace(RELU, slope=lambda Z, H: 1.0),
+    ),
+    Mistake(
+        "brackets",
+        "Your `D1` holds only `True` and `False`. In `a * Z1 > 0` the product comes first, "
+        "so the comparison needs brackets.",
+        replace(RELU, through_unit=lambda E, Z, H: E * Z > 0),
+    ),
+    Mistake("wrong-variable", "This is the right gradient for tanh. These units are ReLU.", TANH),
+    *(
+        Mistake(
+            "wrong-variable",
+            "Your forward pass uses ReLU, but the way back still has the slope of tanh.",
+            replace(RELU, slope=slope),
+        )
+        for slope in (TANH.slope, lambda Z, H: 1 - H**2)
+    ),
+    Mistake(
+        "wrong-variable",
+        "The way back has the slope of ReLU, but your forward pass still uses tanh.",
+        replace(RELU, f=np.tanh),
     ),
     *_half_converted(RELU, "ReLU"),
     *(mistake for mistake in shared_mistakes(RELU) if mistake.variant.slope is RELU.slope),

@@ -8,7 +8,7 @@ import numpy as np
 
 from nncourse.checking.kinds import Mistake
 from nncourse.exercises.networks import Backprop, shared_mistakes
-from nncourse.nn import sigmoid, sigmoid_slope
+from nncourse.nn import sigmoid, sigmoid_slope, softmax
 
 Array = np.ndarray
 
@@ -74,6 +74,12 @@ def _sigmoid_mistakes(right: Backprop) -> tuple[Mistake, ...]:
             "sigmoid's slope.",
             replace(right, slope=lambda Z, H: 1 - H),
         ),
+        Mistake(
+            "brackets",
+            "You multiply by 1 and then subtract `H`, as in `* 1 - H`. That factor of the slope "
+            "needs brackets.",
+            replace(right, through_unit=lambda E, Z, H: E * H - H),
+        ),
         *shared_mistakes(right),
     )
 
@@ -100,6 +106,12 @@ CROSS_ENTROPY_MISTAKES = (
         "slope-argument",
         "You compare the targets with the output layer's net input. The softmax comes first.",
         REGRESSION,
+    ),
+    Mistake(
+        "other-loss",
+        "You multiply the output error signal by a sigmoid's slope. With cross-entropy, `P - Y` "
+        "is already the slope with respect to the net input.",
+        Backprop(output=lambda Z: Z, delta=lambda Z, Y: (softmax(Z) - Y) * sigmoid_slope(Z)),
     ),
     *_sigmoid_mistakes(CROSS_ENTROPY),
 )
@@ -134,6 +146,18 @@ SQUARED_MISTAKES = (
         "the axis, so that each row gets its own.",
         Backprop(delta=lambda P, Y: P * (P - Y - np.sum(P * (P - Y), axis=1))),
     ),
+    Mistake(
+        "missing-term",
+        "Your output error signal has only the Kronecker part of the softmax's Jacobian. Its "
+        "second term is in every entry.",
+        Backprop(delta=lambda P, Y: P * (P - Y)),
+    ),
+    Mistake(
+        "brackets",
+        "You subtract the same number from all of a sample's classes. Which factor did you take "
+        "out of the sum, and where did it go?",
+        Backprop(delta=lambda P, Y: P * (P - Y) - np.sum(P * (P - Y), axis=1, keepdims=True)),
+    ),
     *_sigmoid_mistakes(SQUARED),
 )
 
@@ -148,11 +172,14 @@ REGRESSION_MISTAKES = (
         "Your output goes through a sigmoid, and so can never leave the range from 0 to 1.",
         Backprop(output=sigmoid),
     ),
-    Mistake(
-        "other-loss",
-        "Your output error signal is multiplied by a sigmoid's slope, but the output has no "
-        "sigmoid. What is the slope of ŷ = z?",
-        replace(REGRESSION, delta=lambda P, Y: (P - Y) * P * (1 - P)),
+    *(
+        Mistake(
+            "other-loss",
+            "Your output error signal is multiplied by a sigmoid's slope, but the output has no "
+            "sigmoid. What is the slope of ŷ = z?",
+            replace(REGRESSION, delta=delta),
+        )
+        for delta in (lambda Z, Y: (Z - Y) * Z * (1 - Z), lambda Z, Y: (Z - Y) * sigmoid_slope(Z))
     ),
     *_sigmoid_mistakes(REGRESSION),
 )
@@ -209,6 +236,12 @@ def _step_too_early(*arguments: Array, new_forward_pass: bool) -> tuple:
     return _step_with(Backprop(send_back=lambda D, W, dW: D @ new_W2.T), *arguments)
 
 
+def _step_hidden_first(*arguments: Array) -> tuple:
+    X, Y, _, _, *rest = arguments
+    hidden = _step_with(CROSS_ENTROPY, *arguments)[:2]
+    return *hidden, *_step_with(CROSS_ENTROPY, X, Y, *hidden, *rest)[2:]
+
+
 def _step_weights_alone(*arguments: Array) -> tuple:
     W1, _, W2, _ = _step_with(CROSS_ENTROPY, *arguments)
     return W1, arguments[3], W2, arguments[5]
@@ -229,6 +262,18 @@ STEP_MISTAKES = (
         "missing-term",
         "These are the gradients. The task asks for the parameters after the step.",
         lambda *arguments: CROSS_ENTROPY(*arguments[:-1]),
+    ),
+    Mistake(
+        "early-update",
+        "You step the hidden layer first, and then take the output layer's gradient in the "
+        "changed network. All four belong to the network as it was.",
+        _step_hidden_first,
+    ),
+    Mistake(
+        None,
+        "The parameters come back as they went in. Do you return the new arrays? In a loop, `p = "
+        "p - ...` changes only what the name `p` stands for.",
+        lambda *arguments: arguments[2:6],
     ),
 )
 
@@ -256,6 +301,12 @@ DEEP_MISTAKES = (
         "Your last layer goes through the sigmoid and then through the softmax. The softmax takes "
         "the net input itself.",
         Backprop(output=lambda Z: CROSS_ENTROPY.output(sigmoid(Z))).deep,
+    ),
+    Mistake(
+        "scale",
+        "You divide the error signal by N again at every step back. Each gradient needs that "
+        "division exactly once.",
+        Backprop(send_back=lambda D, W, dW: D @ W.T / len(D)).deep,
     ),
     *(
         replace(mistake, variant=mistake.variant.deep)

@@ -74,6 +74,8 @@ def _index_arrays(value: Any) -> list[Array]:
             raise Fault(None, f"A batch is {type_of(batch)}, where a vector of indices is needed.")
         if len(batch) and np.asarray(batch).dtype.kind not in "iu":
             raise Fault(None, "A batch has to hold integers, or `X[batch]` cannot pick its rows.")
+        if isinstance(batch, tuple):
+            raise Fault(None, "A batch is a tuple, which `X[batch]` reads as one index per axis.")
     return [np.asarray(batch, int) for batch in value]
 
 
@@ -142,6 +144,8 @@ def _watch(run: Run, problem: tuple, settings: tuple) -> tuple[dict[str, Array],
 def _require_fresh_epochs(shown: list[Array], n: int, size: int, epochs: int) -> None:
     lengths, wanted = [len(rows) for rows in shown], _lengths(n, size)
     lead = f"With {n} samples, `size = {size}` and `epochs = {epochs}`,"
+    if not lengths:
+        raise Fault(None, "The `gradient` that is passed in is never called. Each step needs it.")
     if lengths == wanted:
         raise Fault(
             "wrong-variable",

@@ -94,6 +94,11 @@ EXERCISES = (
                 "Your whole table adds up to 1. Each row should, so each needs its own total.",
                 lambda A: A / A.sum(),
             ),
+            Mistake(
+                "scale",
+                "You divide each row by its mean. The task has its total.",
+                lambda A: A / A.mean(axis=1, keepdims=True),
+            ),
         ),
         hints=(
             "First find the total of each row. Which axis has to disappear?",

@@ -133,6 +133,11 @@ EXERCISES = (
                 "whole prediction has to be on one side of the minus.",
                 lambda X, y, w, b: linear_loss(X, y, w, -b),
             ),
+            Mistake(
+                "transpose",
+                "`*` multiplies entry by entry, and adds nothing up. Which product also sums?",
+                lambda X, y, w, b: 0.5 * np.mean((X * w + b - y) ** 2),
+            ),
         ),
         hints=(
             "Go in three steps: the N predictions, the N residuals, one number.",
@@ -156,6 +161,11 @@ EXERCISES = (
                 "wrong-variable",
                 "That is the slope with respect to `x`. The data are fixed; it is `w` that moves.",
                 "(w*x + b - y) * w",
+            ),
+            Mistake(
+                "brackets",
+                "Only `y` is multiplied by `x`. The whole residual needs brackets.",
+                "w*x + b - y*x",
             ),
         ),
         hints=(
@@ -296,6 +306,11 @@ EXERCISES = (
         mistakes=(
             Mistake("broadcast", _BROADCAST, partial(_gradient_from, residual=_every_pair)),
             Mistake(
+                "broadcast",
+                _BROADCAST,
+                partial(_gradient_from, residual=lambda *model: _every_pair(*model).T),
+            ),
+            Mistake(
                 "missing-term",
                 "Your residual is the prediction alone. The target has to be in it too.",
                 partial(_gradient_from, residual=lambda X, y, w, b: X @ w + b),
@@ -305,6 +320,17 @@ EXERCISES = (
                 "You multiply the residuals by the rows of `X`, which fits only when N = d. Each "
                 "weight needs its own column of `X`.",
                 lambda X, y, w, b: (X @ (r := X @ w + b - y) / len(X), r.mean()),
+            ),
+            Mistake(
+                "transpose",
+                "`*` multiplies entry by entry, and adds nothing up. Which product also sums?",
+                lambda X, y, w, b: (X.T * (r := X @ w + b - y) / len(X), r.mean()),
+            ),
+            Mistake(
+                "brackets",
+                "Your residual is `y - X @ w + b`. The whole prediction belongs on one side of "
+                "the minus, and the target on the other.",
+                partial(_gradient_from, residual=lambda X, y, w, b: y - X @ w + b),
             ),
         ),
         hints=(
@@ -340,6 +366,11 @@ EXERCISES = (
                 None,
                 "The steps are right, but you take one too few. Look at the range of your loop.",
                 lambda gradient, start, lr, steps: gradient_descent(gradient, start, lr, steps - 1),
+            ),
+            Mistake(
+                None,
+                "The steps are right, but you take one too many. Look at the range of your loop.",
+                lambda gradient, start, lr, steps: gradient_descent(gradient, start, lr, steps + 1),
             ),
         ),
         hints=(

@@ -104,6 +104,11 @@ def _wrong_shapes(signal: Signal) -> tuple[Mistake, ...]:
             "weight needs its own column of `X`.",
             lambda X, y, w, b: _gradient(X.T, signal(X @ w + b, y)),
         ),
+        Mistake(
+            "transpose",
+            "`*` multiplies entry by entry. `dw` also sums over the samples: which product does?",
+            lambda X, y, w, b: (X.T * (delta := signal(X @ w + b, y)) / len(X), delta.mean()),
+        ),
     )
 
 
@@ -199,6 +204,12 @@ EXERCISES = (
                 "brackets",
                 "You take the sigmoid of 1 − z. What does your formula subtract from 1?",
                 lambda z: sigmoid(z) * sigmoid(1 - z),
+            ),
+            Mistake(
+                "brackets",
+                "Your slope is 0 everywhere, which is what `p * 1 - p` gives. Are brackets "
+                "missing?",
+                lambda z: np.zeros(np.shape(z)),
             ),
         ),
         hints=(
@@ -357,6 +368,11 @@ EXERCISES = (
                 "You apply the sigmoid to `p`, which is already σ(z).",
                 "(p - y) * sigmoid(p) * (1 - sigmoid(p))",
             ),
+            Mistake(
+                "brackets",
+                "Only `y` is multiplied by the slope. The whole miss needs brackets.",
+                "p - y * p * (1 - p)",
+            ),
         ),
         hints=(
             "The chain is the same as before: ∂ℓ/∂p times dp/dz.",
@@ -391,6 +407,11 @@ EXERCISES = (
                 "The sigmoid's slope is missing from `db`. The bias reaches the loss through the "
                 "sigmoid too.",
                 lambda *model: (logistic_squared_gradient(*model)[0], logistic_gradient(*model)[1]),
+            ),
+            _wrong_signal(
+                "brackets",
+                "Only `y` is multiplied by the slope. The whole miss needs brackets.",
+                lambda z, y: sigmoid(z) - y * sigmoid_slope(z),
             ),
             *_wrong_shapes(_damped_miss),
         ),

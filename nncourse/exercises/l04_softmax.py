@@ -55,7 +55,7 @@ def _scores(rng: np.random.Generator) -> Iterator[tuple | Edge]:
     )
     apart = np.array([[1000.0, 1001.0, 1002.0], [-1000.0, -1001.0, -1003.0]])
     yield Edge((apart,), "rows near +1000 and −1000", overflow)
-    yield Edge((np.array([[1000.0, -1000.0, -1000.0]]),), "scores that are far apart", overflow)
+    yield Edge((2000 * np.eye(3) - 1000,), "scores that are far apart", overflow)
 
 
 def _forecasts(rng: np.random.Generator) -> Iterator[tuple | Edge]:
@@ -207,7 +207,14 @@ EXERCISES = (
                 lambda P, Y: cross_entropy(softmax(P), Y),
             ),
             Mistake("transpose", _ALL_PAIRS, lambda P, Y: -np.sum(Y @ np.log(P).T) / len(P)),
-            Mistake("transpose", _ALL_PAIRS, lambda P, Y: -np.sum(Y.T @ np.log(P)) / len(P)),
+            # This product gives the same number as no `Y` at all.
+            Mistake(
+                "transpose",
+                "Your loss counts every class's probability, whichever class is true. Is `Y` left "
+                "out, or in a matrix product? Each entry of `Y` should meet only its own entry of "
+                "`P`.",
+                lambda P, Y: -np.sum(Y.T @ np.log(P)) / len(P),
+            ),
         ),
         hints=(
             "`np.maximum(P, 1e-12)` is a copy of `P` with no zeros. Its logarithm times `Y`, "
@@ -245,6 +252,18 @@ EXERCISES = (
                 "That is right for j ≠ k. For j = k, the extra term is the slope of the numerator "
                 "over S, and that is not 1.",
                 "I_kj - p_k * p_j",
+            ),
+            Mistake(
+                "missing-term",
+                "That is the case j = k alone. Use `I_kj` to make it cover the case in the text "
+                "too.",
+                "p_k * (1 - p_k)",
+            ),
+            Mistake(
+                None,
+                "That is right for j ≠ k. For j = k, both of your terms are switched on, so the "
+                "product of the two probabilities is subtracted twice.",
+                "I_kj * p_k * (1 - p_k) - p_k * p_j",
             ),
         ),
         hints=(

@@ -15,7 +15,7 @@ from nncourse.exercises.batching import (
     squared_gradient,
 )
 from nncourse.exercises.inputs import SIZES
-from nncourse.nn import minibatches
+from nncourse.nn import minibatches, softmax_gradient
 
 Array = np.ndarray
 
@@ -121,6 +121,11 @@ EXERCISES = (
                 "is their variances that add, not their standard deviations.",
                 "s",
             ),
+            Mistake(
+                "distribution",
+                "You take `s` for a variance. It is a standard deviation.",
+                "sqrt(s / B)",
+            ),
         ),
         hints=(
             "One sample's slope has the variance s². What is the variance of the sum of B?",
@@ -187,6 +192,12 @@ EXERCISES = (
                 "You step `W` and then ask for the bias's gradient. Both belong to the same "
                 "point, and one call gives both.",
                 _bias_afterwards,
+            ),
+            Mistake(
+                "wrong-variable",
+                "You call `softmax_gradient`, which is only one example. Which argument says what "
+                "gradient to use?",
+                lambda gradient, *rest: run_epoch(softmax_gradient, *rest),
             ),
         ),
         hints=(

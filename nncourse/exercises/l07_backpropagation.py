@@ -38,10 +38,39 @@ def _functions(rng: np.random.Generator) -> Iterator[tuple | Edge]:
         """the function w -> w[0]**2 * w[1]"""
         return w[0] ** 2 * w[1]
 
+    def cubes(w: Array) -> float:
+        """the function w -> np.sum(w**3)"""
+        return np.sum(w**3)
+
+    def bowl(w: Array) -> float:
+        """the function w -> 1000 * (w[0] + w[1])**2"""
+        return 1000 * (w[0] + w[1]) ** 2
+
     yield product, np.array([3.0, -2.0])
+    yield cubes, np.array([[1.0, 2.0], [-1.0, 3.0]])
     for shape in ((4,), (2, 3), (3, 3)):
         yield _waves(rng.uniform(1, 2, shape)), rng.uniform(-1, 1, shape)
     yield Edge((product, np.array([2, 5])), "a `w` of integers")
+    yield Edge((bowl, np.zeros(2)), "the bottom of a steep bowl")
+
+
+def _nudged_by(f: Callable[[Array], float], w: Array, up: float, down: float) -> Array:
+    units = np.eye(w.size).reshape(-1, *w.shape)
+    rises = [f(w + up * unit) - f(w - down * unit) for unit in units]
+    return np.reshape(rises, w.shape) / (up + down)
+
+
+def _never_put_back(f: Callable[[Array], float], w: Array) -> Array:
+    w, gradient = w.astype(float), np.zeros(w.shape)
+    for index in np.ndindex(w.shape):
+        gradient[index] = numerical_gradient(f, w)[index]
+        w[index] -= NUDGE
+    return gradient
+
+
+def _by_rows(f: Callable[[Array], float], w: Array) -> Array:
+    gradient = numerical_gradient(f, w)
+    return np.array([np.full(np.shape(row), row.sum()) for row in gradient])
 
 
 def _waves(heights: Array) -> Callable[[Array], float]:
@@ -92,11 +121,11 @@ def _chain(rng: np.random.Generator) -> dict:
     d4 = w4 * h3 - y
     d3 = d4 * w4 * h3 * (1 - h3)
     d2 = d3 * w2 * h2 * (1 - h2)
-    values = (w1, w2, w3, w4, h1, h2, h3, d2, d3, d4, x, y)
+    values = (w1, w2, w3, w4, h1, h2, h3, d2, d3, d4, x, y, w4 * h3)
     return dict(zip(_CHAIN_SYMBOLS, values, strict=True))
 
 
-_CHAIN_SYMBOLS = ("w1", "w2", "w3", "w4", "h1", "h2", "h3", "d2", "d3", "d4", "x", "y")
+_CHAIN_SYMBOLS = ("w1", "w2", "w3", "w4", "h1", "h2", "h3", "d2", "d3", "d4", "x", "y", "output")
 
 _network = partial(Code, returns=GRADIENTS, locate=first_faulty_layer)
 
@@ -112,6 +141,23 @@ EXERCISES = (
                 "You nudge all the entries at once, which gives the sum of their slopes. Each "
                 "entry needs its own two evaluations, with the others held still.",
                 lambda f, w: numerical_gradient(f, w).sum(),
+            ),
+            Mistake(
+                "axis",
+                "You nudge a whole row of a matrix at once. `w` can have any shape, and each "
+                "single entry needs a nudge of its own.",
+                _by_rows,
+            ),
+            Mistake(
+                "other-convention",
+                "You nudge each entry only upwards, which is far less accurate. The formula "
+                "nudges it both ways.",
+                partial(_nudged_by, up=NUDGE, down=0),
+            ),
+            Mistake(
+                None,
+                "Each entry stays nudged while you work on the next ones. Put it back first.",
+                _never_put_back,
             ),
         ),
         hints=(

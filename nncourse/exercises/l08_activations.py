@@ -28,7 +28,7 @@ Array = np.ndarray
 
 
 def _nets(rng: np.random.Generator) -> Iterator[tuple]:
-    yield (np.array([-2.0, -0.5, 1.0, 3.0]),)
+    yield (np.array([-2.0, -0.5, 0.5, 3.0]),)
     for N, _, H, _ in SIZES:
         yield (rng.normal(0, 2, (N, H)),)
 
@@ -364,6 +364,12 @@ EXERCISES = (
                 "brackets",
                 "Your division ends at the 1. The whole sum belongs under the line.",
                 "2 * exp(z)",
+            ),
+            Mistake(
+                "brackets",
+                "You divide 1 by 1, and then add the exponential. The whole denominator needs "
+                "brackets.",
+                "1 / 1 + exp(-z)",
             ),
         ),
         hints=(

@@ -30,6 +30,8 @@ class Backprop:
     send_back: Callable[[Array, Array, Array], Array] = lambda D, W, dW: D @ W.T
     layer_input: Callable[[Array, Array], Array] = lambda Z, H: H
     bias_gradient: Callable[[Array], Array] = lambda D: D.mean(axis=0)
+    # From the returning error, Z and H to the error signal, where that is not error times `slope`.
+    through_unit: Callable[[Array, Array, Array], Array] | None = None
 
     def __call__(
         self, X: Array, Y: Array, W1: Array, b1: Array, W2: Array, b2: Array
@@ -51,7 +53,8 @@ class Backprop:
             dweights.insert(0, self.layer_input(*entering[layer]).T @ D / len(X))
             dbiases.insert(0, self.bias_gradient(D))
             if layer:
-                D = self.send_back(D, weights[layer], dweights[0]) * self.slope(*entering[layer])
+                E, (Z, H) = self.send_back(D, weights[layer], dweights[0]), entering[layer]
+                D = self.through_unit(E, Z, H) if self.through_unit else E * self.slope(Z, H)
         return dweights, dbiases
 
 
@@ -89,11 +92,14 @@ def shared_mistakes(right: Backprop) -> tuple[Mistake, ...]:
             "How much does a hidden unit's output move when its net input moves?",
             replace(right, slope=lambda Z, H: 1.0),
         ),
-        Mistake(
-            "wrong-variable",
-            "You send the error back through the weights' gradient. It travels along the "
-            "connections themselves: what multiplied the hidden units on the way forward?",
-            replace(right, send_back=lambda D, W, dW: D @ dW.T),
+        *(
+            Mistake(
+                "wrong-variable",
+                "You send the error back through the weights' gradient. It travels along the "
+                "connections themselves: what multiplied the hidden units on the way forward?",
+                replace(right, send_back=send_back),
+            )
+            for send_back in (lambda D, W, dW: D @ dW.T, lambda D, W, dW: D @ dW.T * len(D))
         ),
         Mistake(
             "transpose",
@@ -142,7 +148,7 @@ def first_faulty_layer(marks: list[dict[str, bool]]) -> str:
     if len(faulty) == 1:
         return f"{lead}. Its error signal is fine, since its other gradient is right."
     if layer == depth:
-        return f"{lead}, and all before it depends on that."
+        return f"{lead}, or already in the forward pass."
     return f"{lead}. The error signal above it is fine, so the fault is on the way back."
 
 

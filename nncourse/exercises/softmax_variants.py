@@ -79,6 +79,11 @@ SOFTMAX_MISTAKES = (
         "Your lowest score gets the highest probability. Look at the sign in the exponent.",
         lambda Z: softmax(-Z),
     ),
+    Mistake(
+        "missing-term",
+        "These are the shifted exponentials. What makes each row add up to 1?",
+        lambda Z: np.exp(Z - Z.max(**_ROWS)),
+    ),
 )
 
 
@@ -198,6 +203,12 @@ JACOBIAN_MISTAKES = (
         "You put the scores `z` into a formula that was derived for the probabilities.",
         lambda z: np.diag(z) - np.outer(z, z),
     ),
+    Mistake(
+        "broadcast",
+        "Your probabilities are still a table of shape (1, C), from which `np.diag` picks one "
+        "entry. Take its only row first.",
+        lambda z: np.diag(p := softmax(z[None, :])) - np.outer(p, p),
+    ),
 )
 
 GRADIENT_MISTAKES = (
@@ -261,6 +272,12 @@ SQUARED_GRADIENT_MISTAKES = (
         "slope-argument",
         "You give `softmax_jacobian` the probabilities. Which does it expect, those or the scores?",
         _jacobian_of_probabilities,
+    ),
+    _wrong_signal(
+        "brackets",
+        "You subtract the same number from all of a sample's classes. Which factor did you take "
+        "out of the sum, and where did it go?",
+        lambda P, Y: P * (P - Y) - np.sum(P * (P - Y), **_ROWS),
     ),
     *_mistakes_around(_through_jacobian),
 )

@@ -79,7 +79,7 @@ def priors(
         shares[1] = chinstrap
         W, b = map(np.asarray, gaussian_weights(means, variance, shares))
         regions.show(linear_scores(regions.points, W, b), soft=False)
-        mistakes = np.sum(np.ravel(classify(linear_scores(X, W, b))) != species)
+        mistakes = np.sum(np.ravel(classify(np.asarray(linear_scores(X, W, b)))) != species)
         listed = ", ".join(f"{share:.2g}" for share in shares)
         return f"Priors: {listed}. Mistakes on these birds: {mistakes} of {len(X)}."
 

@@ -32,7 +32,8 @@ def descent(
     X = x[:, None]
 
     def gradient(theta: np.ndarray) -> np.ndarray:
-        return np.append(*linear_gradient(X, y, theta[:1], theta[1]))
+        dw, db = linear_gradient(X, y, theta[:1], theta[1])
+        return np.append(np.ravel(dw), db)
 
     def update(lr: float, steps: int) -> str:
         path = [np.array([-0.2, -0.5])]

@@ -82,6 +82,7 @@ def test_one_against_one_leaves_one_unclear_piece_at_the_lower_left(lesson):
     assert (lesson.by_vote(outer) >= 0).all()
     assert (centre < -1).all()
     assert mistakes(lesson, lesson.by_vote) == 8
+    assert (lesson.by_vote(lesson.bills) >= 0).all()
 
 
 def test_the_top_score_suffers_from_the_chinstraps_line(lesson):

@@ -64,6 +64,7 @@ WRONG = {
         ("missing-term", lambda X, y, w, b: np.mean((X @ w - y) ** 2) / 2),
         ("broadcast", lambda X, y, w, b: np.mean((X @ w + b - y.reshape(-1, 1)) ** 2) / 2),
         ("brackets", lambda X, y, w, b: np.mean((y - X @ w + b) ** 2) / 2),
+        ("transpose", lambda X, y, w, b: np.mean((w * X + b - y) ** 2) / 2),
     ],
     "fit_line": [
         ("other-convention", lambda x, y: line_from_means(x, y)[::-1]),
@@ -81,6 +82,10 @@ WRONG = {
         ("scale", lambda X, y, w, b: (X.T @ (r := X @ w + b - y), r.mean())),
         ("broadcast", lambda X, y, w, b: (X.T @ (r := X @ w + b - y) / len(y), r)),
         ("missing-term", lambda X, y, w, b: (X.T @ (r := X @ w - y) / len(y), r.mean())),
+        ("scale", lambda X, y, w, b: (X.T @ (r := X @ w + b - y) / len(w), r.mean())),
+        ("transpose", lambda X, y, w, b: ((r := X @ w + b - y) * X.T / len(y), r.mean())),
+        ("brackets", lambda X, y, w, b: (X.T @ (r := y - X @ w + b) / len(y), r.mean())),
+        ("broadcast", lambda X, y, w, b: (X.T @ (r := X @ w + b - y[:, None]) / len(y), r.mean())),
     ],
     "gradient_descent": [
         ("sign", lambda gradient, start, lr, steps: descend(gradient, start, -lr, steps)),

@@ -85,6 +85,7 @@ WRONG = {
         ("brackets", lambda z: logistic(z) * logistic(1 - z)),
         ("sign", lambda z: logistic(z) * (logistic(z) - 1)),
         ("overflow", lambda z: np.exp(-z) / (1 + np.exp(-z)) ** 2),
+        ("brackets", lambda z: logistic(z) * 1 - logistic(z)),
     ],
     "binary_cross_entropy": [
         ("sign", lambda p, y: log_terms(p, y).mean()),
@@ -103,6 +104,7 @@ WRONG = {
         ("slope-argument", from_nets(lambda z, y: z - y)),
         ("missing-term", lambda X, y, w, b: by_loop(np.subtract)(X, y, w, 0)),
         ("broadcast", with_a_column_of_targets),
+        ("transpose", lambda X, y, w, b: (X.T * (d := logistic(X @ w + b) - y) / len(y), d.mean())),
     ],
     "logistic_squared_gradient": [
         ("other-loss", by_loop(lambda p, y: p - y)),
@@ -110,6 +112,7 @@ WRONG = {
         ("sign", by_loop(lambda p, y: (y - p) * p * (1 - p))),
         ("slope-argument", by_loop(lambda p, y: (p - y) * logistic(p) * (1 - logistic(p)))),
         ("slope-argument", from_nets(lambda z, y: (logistic(z) - y) * z * (1 - z))),
+        ("brackets", by_loop(lambda p, y: p - y * p * (1 - p))),
     ],
 }
 

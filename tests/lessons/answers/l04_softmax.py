@@ -101,6 +101,8 @@ WRONG = {
         ("overflow", lambda Z: by_rows(np.exp(Z - Z.mean(axis=1, keepdims=True)))),
         ("mutation", shifted_in_place),
         (None, lambda Z: by_rows(np.exp(np.clip(Z, -500, 500)))),
+        ("overflow", lambda Z: by_rows(np.exp(Z - Z[:, :1]))),
+        ("missing-term", lambda Z: np.exp(Z - Z.max(axis=1)[:, None])),
     ],
     "cross_entropy": [
         ("scale", lambda P, Y: -np.mean(Y * np.log(P + 1e-12))),
@@ -110,6 +112,7 @@ WRONG = {
         ("overflow", lambda P, Y: -np.log(P[Y == 1]).mean()),
         ("other-loss", lambda P, Y: -np.log(np.where(Y, P, 1 - P)).mean()),
         ("broadcast", lambda P, Y: -np.log(P[Y == 1])),
+        ("scale", lambda P, Y: -np.log(P[Y == 1]).sum() / P.shape[1]),
     ],
     "softmax_jacobian": [
         ("diagonal-jacobian", lambda z: np.eye(len(z)) * by_logs(z) * (1 - by_logs(z))),
@@ -117,6 +120,7 @@ WRONG = {
         ("broadcast", lambda z: (p := by_logs(z)) * (np.eye(len(z)) - p)),
         ("slope-argument", lambda z: z[:, None] * (np.eye(len(z)) - z)),
         ("sign", lambda z: -np.array(jacobian_by_loop(z))),
+        ("broadcast", lambda z: np.diag(p := by_logs(z[None])) - p.T @ p),
     ],
     "softmax_gradient": [
         ("sign", at_once(lambda P, Y: Y - P)),
@@ -137,6 +141,7 @@ WRONG = {
         ("axis", at_once(lambda P, Y: P * (P - Y) - P * np.sum(P * (P - Y)))),
         ("axis", at_once(lambda P, Y: P * (P - Y) - P * np.sum(P * (P - Y), axis=1))),
         ("slope-argument", by_loop(lambda z, y: ((p := by_logs(z)) - y) @ jacobian_by_loop(p))),
+        ("brackets", at_once(lambda P, Y: P * (P - Y) - np.sum(P * (P - Y), axis=1)[:, None])),
     ],
 }
 

@@ -2,6 +2,8 @@ from functools import partial
 
 import numpy as np
 
+from nncourse.nn import softmax_gradient
+
 
 def cut(order, size):
     return np.split(order, range(size, len(order), size))
@@ -95,6 +97,7 @@ WRONG = {
         (None, lambda n, size, rng: cut(rng.permutation(n) * 1.0, size)),
         (None, lambda n, size, rng: rng.permutation(n)[:size]),
         (None, lambda n, size, rng: []),
+        (None, lambda n, size, rng: [tuple(rows) for rows in cut(rng.permutation(n), size)]),
     ],
     "run_epoch": [
         ("sign", lambda *given: epoch(*given[:-1], -given[-1])),
@@ -105,6 +108,7 @@ WRONG = {
         ("scale", partial(epoch, bug="divided")),
         ("missing-term", partial(epoch, bug="no bias")),
         ("mutation", epoch_in_place),
+        ("wrong-variable", lambda gradient, *rest: epoch(softmax_gradient, *rest)),
     ],
     "stochastic_descent": [
         ("distribution", partial(descent, bug="one shuffle")),

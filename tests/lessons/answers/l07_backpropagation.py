@@ -49,8 +49,9 @@ def batch(X, Y, W1, b1, W2, b2, loss="cross-entropy", bug=None):
         G = P * G - P * np.einsum("nc,nc->n", P, G)[:, None]
     G = G if bug == "sum" else G / len(X)
     dW2 = np.einsum("nj,nk->jk", H, G)
-    E = G.dot({"dW2": dW2.T, "no transpose": W2}.get(bug, W2.T))
+    E = G.dot({"dW2": dW2.T, "summed dW2": len(X) * dW2.T, "no transpose": W2}.get(bug, W2.T))
     E = E * {"twice": sigma(H) * (1 - sigma(H)), "no slope": 1}.get(bug, H - H**2)
+    E = (G @ W2.T * len(X) * H * 1 - H) / len(X) if bug == "brackets" else E
     E = E / len(X) if bug == "N twice" else E
     axis = None if bug == "one bias" else 0
     return X.T.dot(E), E.sum(axis), dW2, G.sum(axis)
@@ -116,6 +117,21 @@ def nudge_and_restore(f, w, divisor=2e-5):
     return gradient
 
 
+def by_copies(f, w, down=1e-5, copy=np.copy, entries=lambda w: np.ndindex(w.shape)):
+    w, gradient = w.astype(float), np.zeros(w.shape)
+    for i in entries(w):
+        above, below = copy(w), copy(w)
+        above[i] += 1e-5
+        below[i] -= down
+        gradient[i] = (f(above) - f(below)) / (1e-5 + down)
+    return gradient
+
+
+def step_hidden_layer_first(X, Y, W1, b1, W2, b2, lr):
+    W1, b1, _, _ = step(X, Y, W1, b1, W2, b2, lr)
+    return W1, b1, *step(X, Y, W1, b1, W2, b2, lr)[2:]
+
+
 def wrong_networks(loss):
     bugs = {
         "reversed": "sign",
@@ -125,6 +141,8 @@ def wrong_networks(loss):
         "no slope": "missing-term",
         "no bias": "missing-term",
         "dW2": "wrong-variable",
+        "summed dW2": "wrong-variable",
+        "brackets": "brackets",
         "no transpose": "transpose",
         "one bias": "axis",
     }
@@ -132,7 +150,11 @@ def wrong_networks(loss):
 
 
 RIGHT = {
-    "numerical_gradient": [slope, lambda f, w: nudge_and_restore(f, np.asarray(w, float))],
+    "numerical_gradient": [
+        slope,
+        lambda f, w: nudge_and_restore(f, np.asarray(w, float)),
+        by_copies,
+    ],
     "backprop": [two_by_samples, in_float32(batch)],
     "train_step": [step, partial(step, gradient=two_by_samples)],
     "backprop_regression": [
@@ -153,6 +175,9 @@ WRONG = {
         ("scale", lambda f, w: nudge_and_restore(f, w * 1.0, divisor=2 / 1e-5)),
         ("integer-dtype", lambda f, w: nudge_and_restore(f, w.copy())),
         ("axis", lambda f, w: (f(w + 1e-5) - f(w - 1e-5)) / 2e-5),
+        ("other-convention", partial(by_copies, down=0)),
+        ("axis", partial(by_copies, entries=lambda w: range(len(w)))),
+        (None, partial(by_copies, copy=lambda w: w)),
     ],
     "backprop": [
         *wrong_networks("cross-entropy"),
@@ -166,12 +191,26 @@ WRONG = {
         ("early-update", step_layer_by_layer),
         ("mutation", step_in_place),
         ("wrong-variable", lambda *given: step(*given[:-1], 0.1)),
+        ("early-update", step_hidden_layer_first),
     ],
-    "backprop_regression": [*wrong_networks("regression"), ("other-loss", batch)],
+    "backprop_regression": [
+        *wrong_networks("regression"),
+        ("other-loss", batch),
+        (
+            "other-loss",
+            partial(
+                two_by_samples,
+                output=lambda z: z,
+                delta=lambda z, y: (z - y) * sigma(z) * sigma(-z),
+            ),
+        ),
+    ],
     "backprop_squared": [
         *wrong_networks("squared"),
         ("other-loss", batch),
         ("diagonal-jacobian", partial(batch, bug="diagonal")),
+        ("missing-term", partial(two_by_samples, delta=lambda p, y: p * (p - y))),
+        ("brackets", partial(two_by_samples, delta=lambda p, y: p * (p - y) - p @ (p - y))),
     ],
     "backprop_masked": [
         ("missing-term", lambda *given: batch(*given[:-1])),
@@ -185,6 +224,7 @@ WRONG = {
         ("missing-term", partial(recursive, slope_at=np.ones_like)),
         ("slope-argument", partial(recursive, slope_at=lambda H: sigma(H) * (1 - sigma(H)))),
         ("sign", partial(by_samples, delta=lambda p, y: y - p)),
+        ("scale", partial(recursive, slope_at=lambda H: H * (1 - H) / len(H))),
     ],
 }
 

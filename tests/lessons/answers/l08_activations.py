@@ -77,6 +77,8 @@ WRONG = {
         ("wrong-variable", with_tanh(lambda E, Z, H: E * H * (1 - H))),
         ("missing-term", with_tanh(lambda E, Z, H: E)),
         ("scale", with_tanh(lambda E, Z, H: E * (1 - H**2), mean=False)),
+        ("brackets", with_tanh(lambda E, Z, H: E * 1 - H**2 / len(H))),
+        ("wrong-variable", partial(network, f=sigma, back=lambda E, Z, H: E * (1 - H**2))),
     ],
     "relu": [
         ("axis", lambda z: z.max(0)),
@@ -98,6 +100,9 @@ WRONG = {
         ("wrong-variable", with_relu(lambda E, Z, H: E * H * (1 - H))),
         ("missing-term", with_relu(lambda E, Z, H: E * (H >= 0))),
         ("scale", with_relu(lambda E, Z, H: E * (Z > 0), mean=False)),
+        ("brackets", with_relu(lambda E, Z, H: (E * Z > 0) / len(Z))),
+        ("wrong-variable", with_relu(lambda E, Z, H: E * (1 - H**2))),
+        ("wrong-variable", with_tanh(lambda E, Z, H: E * (Z > 0))),
     ],
     "leaky_relu": [
         ("wrong-variable", lambda z, leak: np.maximum(z, 0.01 * z)),
