@@ -1,4 +1,4 @@
-"""Wrong versions of the adaptive steps, for the checks of lesson 14 to recognise."""
+"""Other versions of the adaptive steps, for the checks of lesson 14 to recognise."""
 
 from collections.abc import Callable
 
@@ -42,6 +42,11 @@ def _memory_mistakes(step: Step, memories: int) -> tuple[Mistake, ...]:
     )
 
 
+def _fixed_eps(step: Step) -> Mistake:
+    message = "You divide with a tiny number of your own. Where does the given `eps` come in?"
+    return Mistake("wrong-variable", message, lambda *given: step(*given[:-1], 1e-8))
+
+
 def _rmsprop(
     mean: Callable[..., Array] = lambda s, g, rho: rho * s + (1 - rho) * g**2,
     size: Callable[..., Array] = lambda old, new, eps: np.sqrt(new) + eps,
@@ -52,6 +57,8 @@ def _rmsprop(
 
     return step
 
+
+RMSPROP_EPS_ELSEWHERE = (_rmsprop(size=lambda old, new, eps: np.sqrt(new + eps)),)
 
 RMSPROP = (
     Mistake("missing-term", _NO_ROOT, _rmsprop(size=lambda old, new, eps: new + eps)),
@@ -77,6 +84,7 @@ RMSPROP = (
         "You hand on the root. The next step expects the mean square itself.",
         lambda *given: ((right := nn.rmsprop_step(*given))[0], np.sqrt(right[1])),
     ),
+    _fixed_eps(nn.rmsprop_step),
     *_memory_mistakes(nn.rmsprop_step, 1),
 )
 
@@ -95,6 +103,24 @@ def _moved_otherwise(step: Step, factors: Factors = _shortfalls, power: float = 
         return w - lr * (m / first) / ((squares[-1] / second) ** power + eps), m, *squares
 
     return variant
+
+
+def eps_elsewhere(step: Step) -> tuple[Step, ...]:
+    """Adam or AMSGrad with `eps` inside the root, or added before the correction."""
+
+    def divided_by(size: Callable[..., Array]) -> Step:
+        def variant(*given: Array) -> tuple[Array, ...]:
+            w, *_, t, lr, beta1, beta2, eps = given
+            _, m, *squares = step(*given)
+            return w - lr * m / (1 - beta1**t) / size(squares[-1], 1 - beta2**t, eps), m, *squares
+
+        return variant
+
+    return (
+        divided_by(lambda v, short, eps: np.sqrt(v / short + eps)),
+        divided_by(lambda v, short, eps: np.sqrt((v + eps) / short)),
+        divided_by(lambda v, short, eps: (np.sqrt(v) + eps) / np.sqrt(short)),
+    )
 
 
 _CORRECTIONS: dict[str, Factors] = {
@@ -145,6 +171,7 @@ def _adam_mistakes(step: Step, memories: int) -> tuple[Mistake, ...]:
             "The two decays are swapped: `beta1` belongs to the gradient, `beta2` to its square.",
             lambda *given: step(*given[:-3], given[-2], given[-3], given[-1]),
         ),
+        _fixed_eps(step),
         *_memory_mistakes(step, memories),
     )
 
@@ -213,6 +240,17 @@ AMSGRAD = (
         "optimizer-state",
         "You take the maximum before `v` has been updated.",
         _amsgrad(lambda top, old, v, short: np.maximum(top, old)),
+    ),
+    Mistake(
+        "bias-correction",
+        "`v` is corrected twice: before the maximum, and again after it. The maximum takes the "
+        "uncorrected one.",
+        _amsgrad(lambda top, old, v, short: np.maximum(top, v / short)),
+    ),
+    Mistake(
+        "optimizer-state",
+        "You hand on the maximum as `v` too. The running mean has to be free to fall again.",
+        lambda *given: [nn.amsgrad_step(*given)[index] for index in (0, 1, 3, 3)],
     ),
     *_adam_mistakes(nn.amsgrad_step, 3),
 )

@@ -27,6 +27,7 @@ Array = np.ndarray
 
 def _tables(rng: np.random.Generator) -> Iterator[tuple | Edge]:
     yield np.array([[1.0, 10.0], [5.0, 30.0]]), np.array([[3.0, 40.0], [7.0, 0.0], [9.0, 20.0]])
+    yield np.array([[0.2, 4.0], [0.6, 8.0]]), np.array([[1.0, 2.0], [0.0, 6.0]])  # a spread below 1
     for N, d, M, _ in SIZES:
         mean, spread = rng.normal(0, 3, d), rng.uniform(0.5, 4, d)
         yield rng.normal(mean, spread, (N, d)), rng.normal(mean, spread, (M, d))
@@ -74,8 +75,8 @@ _STANDARDIZE_MISTAKES = (
     ),
     Mistake(
         "early-update",
-        "`test` comes back as it was. Do you take its mean and spread from a `train` that you "
-        "have already standardized?",
+        "`test` comes back as it was. Is it left out, or do you take its mean and spread from a "
+        "`train` that you have already standardized?",
         _test_after_train,
     ),
     Mistake(
@@ -92,6 +93,14 @@ _STANDARDIZE_MISTAKES = (
         "scale",
         "You divide by the variance, which is in the square of the column's unit.",
         lambda train, test: _rescaled(train, test, train.mean(axis=0), train.var(axis=0)),
+    ),
+    Mistake(
+        "scale",
+        "Every spread below 1 is replaced by 1, so a narrow column stays narrow. Only a spread of "
+        "0 needs replacing.",
+        lambda train, test: _rescaled(
+            train, test, train.mean(axis=0), np.maximum(train.std(axis=0), 1)
+        ),
     ),
     Mistake(
         "other-convention",

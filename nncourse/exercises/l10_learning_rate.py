@@ -124,6 +124,15 @@ EXERCISES = (
                 "The half in the loss is still there. Differentiating the square cancelled it.",
                 "1 - lr*h/2",
             ),
+            Mistake(
+                None,
+                "That is the new error. The question asks for the factor that multiplies the old "
+                "one.",
+                "(1 - lr*h) * e",
+            ),
+            Mistake(
+                None, "The error is still in your factor. Take it out of both terms.", "1 - lr*h*e"
+            ),
         ),
         hints=(
             "Write the update of w with the slope h·e, and subtract w* from both sides.",
@@ -152,6 +161,18 @@ EXERCISES = (
                 "For an array you return one rate, that of the largest curvature. The task asks "
                 "for a rate for each entry.",
                 lambda curvature: 1 / np.max(curvature),
+            ),
+            Mistake(
+                "integer-dtype",
+                "`np.reciprocal` keeps the type of its argument, and an integer cannot hold a "
+                "fraction. Which operator always gives floats?",
+                np.reciprocal,
+            ),
+            Mistake(
+                "integer-dtype",
+                "NumPy refuses a negative power of an integer array. Which operator always gives "
+                "floats?",
+                lambda curvature: curvature**-1,
             ),
         ),
         hints=(
@@ -317,6 +338,23 @@ EXERCISES = (
                 "You divide by `factor`. It is below 1, so your rate grows.",
                 lambda lr, t, factor, every: step_decay(lr, t, 1 / factor, every),
             ),
+            Mistake(
+                None,
+                "You multiply by the number of drops. Each drop multiplies the rate by `factor` "
+                "once more: which operation repeats a product?",
+                lambda lr, t, factor, every: lr * factor * (t // every),
+            ),
+            Mistake(
+                "other-convention",
+                "You round up, and so count a period as soon as it has begun. Only complete ones "
+                "count.",
+                lambda lr, t, factor, every: lr * factor ** np.ceil(t / every),
+            ),
+            Mistake(
+                "wrong-variable",
+                "`%` gives the epochs since the last drop. You need the number of drops.",
+                lambda lr, t, factor, every: lr * factor ** (t % every),
+            ),
         ),
         hints=(
             "First work out how many drops have happened by this epoch.",
@@ -371,6 +409,17 @@ EXERCISES = (
                 lambda before, now, grad, first, second: _tests_with(
                     before, now, grad, second, first
                 ),
+            ),
+            Mistake(
+                "wrong-variable",
+                "Both of your tests use `loss_tol`. The gradient has a threshold of its own.",
+                lambda before, now, grad, first, _: _tests_with(before, now, grad, first, first),
+            ),
+            Mistake(
+                "sign",
+                "Both of your results are the wrong way round. Each test is met when its measure "
+                "is small.",
+                lambda *given: [not met for met in _tests_with(*given)],
             ),
         ),
         hints=(

@@ -49,18 +49,20 @@ def _histories(rng: np.random.Generator) -> Iterator[tuple | Edge]:
         ([9, 7, 8, 5, 6, 2, 4, 3, 10, 1, 0, 11], 3),
         ([5, 3, 4, 1, 2, 0], 1),
         ([0, 4, 3, 2, 1, 5, 6], 4),
-        ([4, 3, 2, 1, 0], 2),
-        ([5, 4, 2, 0, 3, 1], 4),
     ]:
         lead = int(rng.integers(0, 4)) * (ranks[0] > 0)
         ranks = [*range(len(ranks) + lead - 1, len(ranks) - 1, -1), *ranks]
         yield np.cumsum(rng.uniform(0.1, 0.5, len(ranks)))[ranks], patience
+    for ranks, patience in [([4, 3, 2, 1, 0], 2), ([5, 4, 2, 0, 3, 1], 4)]:
+        losses = np.cumsum(rng.uniform(0.1, 0.5, len(ranks)))[ranks].round(2)
+        yield Edge((losses, patience), "a run that ends before the patience does")
     yield Edge((np.array([0.9, 0.5, 0.5, 0.6, 0.3]), 2), "a loss that only equals the best so far")
 
 
 def _layers(rng: np.random.Generator) -> Iterator[tuple]:
-    weights = [np.array([[1.0, -2.0]]), np.array([[3.0], [1.0]])]
-    yield weights, [np.array([5.0, 4.0]), np.array([6.0])], 0.2
+    weights = [np.array([[1.0, -2.0]]), np.array([[3.0], [1.0]]), np.array([[2.0]])]
+    # Three layers, so that a lone list of gradients cannot be taken for the two results.
+    yield weights, [np.array([5.0, 4.0]), np.array([6.0]), np.array([7.0])], 0.2
     for size, depth in zip(SIZES, (2, 3, 1, 2), strict=True):
         shapes = list(zip(size[:depth], size[1:], strict=False))
         weights = [rng.normal(size=shape) for shape in shapes]
@@ -76,6 +78,11 @@ def _weights(rng: np.random.Generator) -> Iterator[tuple | Edge]:
 
 def _bowl(rng: np.random.Generator) -> dict:
     return {"h": abs(signed(rng)), "a": signed(rng), "lam": abs(signed(rng))}
+
+
+def _step(rng: np.random.Generator) -> dict:
+    lr, lam = rng.integers(1, 10, 2) / 10
+    return {"w": signed(rng), "g": signed(rng), "lr": lr, "lam": lam}
 
 
 # Wrong answers to recognise
@@ -220,6 +227,14 @@ EXERCISES = (
                 "Only the last layer counts. Does your loop add to the total, or replace it?",
                 lambda weights, biases, lam: l2_penalty(weights[-1:], [], lam),
             ),
+            Mistake(
+                "other-convention",
+                "For a matrix, `np.linalg.norm(W, 2)` is its largest singular value, and not the "
+                "root of its sum of squares.",
+                lambda weights, biases, lam: (
+                    lam / 2 * sum(np.linalg.norm(W, 2) ** 2 for W in weights)
+                ),
+            ),
         ),
         hints=(
             "The matrices have different shapes, so take them one at a time.",
@@ -259,6 +274,12 @@ EXERCISES = (
                 "You add up each layer's slopes to one number. Every weight has its own.",
                 lambda weights, biases, lam: ([lam * W.sum() for W in weights], _zeros(biases)),
             ),
+            Mistake(
+                "broadcast",
+                "0 is the right slope, but you give one number for a whole layer. Each entry of "
+                "`dbiases` has the shape of that layer's biases.",
+                lambda weights, biases, lam: ([lam * W for W in weights], [0] * len(biases)),
+            ),
         ),
         hints=(
             "One weight appears in just one term of the sum. Differentiate that term.",
@@ -269,6 +290,7 @@ EXERCISES = (
         name="penalised_step",
         section="Keep the weights small",
         symbols=("w", "g", "lr", "lam"),
+        sample=_step,
         truth="(1 - lr*lam) * w - lr*g",
         mistakes=(
             Mistake(
@@ -286,6 +308,22 @@ EXERCISES = (
                 "missing-term",
                 "That is the change in the weight. The question asks for its new value.",
                 "-lr * (g + lam*w)",
+            ),
+            Mistake(
+                "brackets",
+                "The minus sign and the rate apply only to the data's slope. Descent subtracts "
+                "the whole gradient, the penalty's part too.",
+                "w - lr*g + lam*w",
+            ),
+            Mistake(
+                "scale",
+                "Your penalty is twice as strong as this one, whose half cancels the square's 2.",
+                "w - lr * (g + 2*lam*w)",
+            ),
+            Mistake(
+                "sign",
+                "That step goes uphill. Descent subtracts the slope.",
+                "w + lr * (g + lam*w)",
             ),
         ),
         hints=(
@@ -338,6 +376,24 @@ EXERCISES = (
                 "sign",
                 "Your large negative weights move away from 0. What is the slope of |u| for u < 0?",
                 lambda w, t: np.where(np.abs(w) > t, w - t, 0),
+            ),
+            Mistake(
+                "missing-term",
+                "The large weights are right, but the small ones stay as they were. If the best u "
+                "is neither positive nor negative, where is it?",
+                lambda w, t: np.where(np.abs(w) > t, soft_threshold(w, t), w),
+            ),
+            Mistake(
+                "sign",
+                "Your case for negative weights takes in the small ones too. For which w is its "
+                "result really negative?",
+                lambda w, t: np.where(w > t, w - t, w + t),
+            ),
+            Mistake(
+                "integer-dtype",
+                "Some of your results are cut to whole numbers. `np.vectorize` takes its type "
+                "from the first result, so one integer `0` there spoils them all.",
+                np.vectorize(lambda w, t: w - t if w > t else w + t if w < -t else 0),
             ),
         ),
         hints=(

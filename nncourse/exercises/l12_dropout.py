@@ -47,6 +47,13 @@ def _test_mask(run: Run, rng: np.random.Generator) -> str:
             "Your mask does not follow the seed of `rng`. Draw it from the `rng` that is passed "
             "in, and not from `np.random` or a generator of your own.",
         )
+    # No count of 1,200 such draws has a chance above 0.024, so six agree less than once in 10⁸.
+    if len({draw((30, 40), 0.4, seed + offset).sum() for offset in range(4, 10)}) == 1:
+        raise Fault(
+            "distribution",
+            "Your masks always drop the same number of entries. With a draw for each entry, that "
+            "number varies from mask to mask.",
+        )
     if not (draw((3, 4), 0.0, seed) == 1).all():
         raise Fault(None, "At p = 0 nothing may be dropped, but your mask is not all ones.")
     shares = " and ".join(f"{1 - mask.mean():.0%} at p = {p}" for p, mask in masks.items())
@@ -282,7 +289,8 @@ EXERCISES = (
             Mistake(
                 "other-convention",
                 "That is the factor for the weights at test time, in the first form. In training, "
-                "the survivors have to make up for the units that are missing.",
+                "the survivors have to make up for the units that are missing. If you meant a "
+                "fraction, its divisor needs brackets.",
                 "1 - p",
             ),
             Mistake(

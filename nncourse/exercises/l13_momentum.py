@@ -303,6 +303,12 @@ EXERCISES = (
                 "The rate is applied twice. It belongs in only one of the two rules.",
                 lambda w, u, grad, lr, alpha: buffer_step(w, u, lr * grad, lr, alpha),
             ),
+            Mistake(
+                "wrong-variable",
+                "You keep the buffer, but your step follows the latest gradient, as in plain "
+                "descent.",
+                lambda w, u, grad, lr, alpha: (w - lr * grad, alpha * u + grad),
+            ),
             *_memory_mistakes(buffer_step),
         ),
         hints=(

@@ -32,6 +32,14 @@ def _idle_weight(step: Step, memories: int, **settings: float) -> Edge:
     )
 
 
+def _large_eps(step: Step, memories: int, **settings: float) -> Edge:
+    start = at_rest(np.array([1.0, 2.0]), memories)
+    return Edge(
+        next(walk(step, start, [[2, -6]], **settings | {"eps": 0.5})),
+        "an `eps` that is large enough to show, inside the root or outside it",
+    )
+
+
 def _rmsprop_walks(rng: np.random.Generator) -> Iterator[tuple | Edge]:
     step, simple = nn.rmsprop_step, {"lr": 0.1, "rho": 0.75, "eps": EPS}
     yield from walk(step, (np.array([1.0, 2.0]), np.array([4.0, 0.0])), [[2, -6], [1, 3]], **simple)
@@ -41,6 +49,7 @@ def _rmsprop_walks(rng: np.random.Generator) -> Iterator[tuple | Edge]:
     settings = {"lr": rng.uniform(0.5, 0.7), "rho": rng.uniform(0.55, 0.7), "eps": EPS}
     yield from walk(step, running, gradients(rng, 3, 2, 3), **settings)
     yield _idle_weight(step, 1, **simple)
+    yield _large_eps(step, 1, **simple)
 
 
 def _adam_walks(step: Step, memories: int, rng: np.random.Generator) -> Iterator[tuple | Edge]:
@@ -51,10 +60,11 @@ def _adam_walks(step: Step, memories: int, rng: np.random.Generator) -> Iterator
     usual = {"t": 1, "lr": rng.uniform(0.2, 0.4), "beta1": 0.9, "beta2": 0.999, "eps": EPS}
     yield from walk(step, at_rest(rng.normal(size=4), memories), gradients(rng, 4, 4), **usual)
     w, m, v = *rng.normal(size=(2, 2, 3)), rng.uniform(1, 4, (2, 3))
-    running = (w, m, v, v * rng.uniform(1, 1.3, v.shape))[: 1 + memories]
+    running = (w, m, v, v * rng.uniform(1, 1.3, v.shape) * [1, 1, 4])[: 1 + memories]
     betas = {"beta1": rng.uniform(0.7, 0.8), "beta2": rng.uniform(0.85, 0.95)}
     yield from walk(step, running, gradients(rng, 3, 2, 3), t=7, lr=0.6, **betas, eps=EPS)
     yield _idle_weight(step, memories, **simple)
+    yield _large_eps(step, memories, **simple)
 
 
 def _adadelta_walks(rng: np.random.Generator) -> Iterator[tuple]:
@@ -80,6 +90,7 @@ EXERCISES = (
         inputs=_rmsprop_walks,
         returns=("w", "s"),
         mistakes=variants.RMSPROP,
+        also_right=variants.RMSPROP_EPS_ELSEWHERE,
         hints=(
             "Update `s` first, and use the new `s` in the step. `np.sqrt` works entry by entry.",
             "The root and `eps` together are the divisor, so they need brackets.",
@@ -167,6 +178,12 @@ EXERCISES = (
                 "That fits m₁ and m₂, but not m₃. Take one more step by hand.",
                 "(1 - beta) * (1 + beta)^(t - 1) * g",
             ),
+            Mistake(
+                "missing-term",
+                "That is the share of g that the mean has reached. The question asks for the mean "
+                "itself.",
+                "1 - beta^t",
+            ),
         ),
         hints=(
             "Multiply out m₂, work out m₃, and look for the pattern.",
@@ -181,6 +198,7 @@ EXERCISES = (
         returns=("w", "m", "v"),
         uses=("rmsprop_step",),
         mistakes=variants.ADAM,
+        also_right=variants.eps_elsewhere(nn.adam_step),
         hints=(
             "Begin with the two running means. Each has a decay of its own.",
             "Divide each new mean by the factor from your formula, and give the results new names.",
@@ -203,6 +221,7 @@ EXERCISES = (
         returns=("w", "m", "v", "v_max"),
         uses=("rmsprop_step", "adam_step"),
         mistakes=variants.AMSGRAD,
+        also_right=variants.eps_elsewhere(nn.amsgrad_step),
         hints=(
             "Start from your Adam. One line is new, and one changes.",
             "`np.maximum(a, b)` compares two arrays entry by entry; `np.max` gives one number.",

@@ -154,6 +154,22 @@ EXERCISES = (
                 "between K hidden layers?",
                 "(d + 1) * M + K * (M + 1) * M + (M + 1) * C",
             ),
+            Mistake(
+                "missing-term",
+                "The biases are missing, and there is one weight matrix too many. How many lie "
+                "between K hidden layers?",
+                "d*M + K * M^2 + M*C",
+            ),
+            Mistake(
+                None,
+                "You give the inputs biases too. Only a unit that computes a net input has one.",
+                "(d + 1) * M + (K - 1) * (M + 1) * M + (M + 1) * C + d",
+            ),
+            Mistake(
+                None,
+                "You count one bias for each layer. Each unit has its own.",
+                "d*M + (K - 1) * M^2 + M*C + K + 1",
+            ),
         ),
         hints=(
             "There are three kinds of layer: the first hidden one, the other hidden ones, and the "

@@ -61,8 +61,9 @@ def _label_pairs(rng: np.random.Generator) -> Iterator[tuple | Edge]:
 
 def _images(rng: np.random.Generator) -> Iterator[tuple | Edge]:
     yield np.array([[1.0, 2, 0, 1], [0, 3, 1, 2], [4, 0, 2, 5]]), np.array([[1.0, 2], [0, -1]])
-    for image, weights in (((6, 6), (3, 3)), ((5, 8), (2, 3)), ((7, 4), (3, 1)), ((3, 5), (3, 4))):
+    for image, weights in (((6, 6), (3, 3)), ((5, 8), (2, 3)), ((7, 4), (3, 1))):
         yield rng.random(image), rng.normal(size=weights)
+    yield Edge((rng.random((3, 5)), rng.normal(size=(3, 4))), "a filter as tall as the image")
 
 
 # Wrong answers to recognise
@@ -89,6 +90,12 @@ _CONFUSION_MISTAKES = (
         "to each entry named, however often it is named, and so does `= 1` in a loop. How can "
         "every sample add its own 1?",
         _marked_once,
+    ),
+    Mistake(
+        "broadcast",
+        "All your rows are the same. `[row] * n` repeats one and the same list, so a count that "
+        "is added to one row appears in all of them.",
+        lambda labels, predicted, classes: [np.bincount(predicted, minlength=classes)] * classes,
     ),
     Mistake("scale", "Those are shares of each row. The task asks for counts.", _row_shares),
 )

@@ -50,6 +50,7 @@ def masking(H: np.ndarray, mask: np.ndarray) -> Picture:
         height=230,
         sharey=True,
     )
+    mask = np.asarray(mask)
     tables = {"$H$ (darker is larger)": H, "the mask (white is 0)": mask, "their product": H * mask}
     for ax, (title, table) in zip(axes, tables.items(), strict=True):
         ax.imshow(np.asarray(table, float), cmap="Blues", vmin=0, vmax=1)

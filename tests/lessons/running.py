@@ -20,8 +20,11 @@ def cells(lesson):
     return nbformat.read(SOLUTIONS / lesson / f"{lesson}.ipynb", as_version=4).cells
 
 
-def run(lesson, seed=None, mocked=("check", "needs", "plots", "explore", "playground")):
-    """The lesson's variables at its end, and under `shown` the value of each cell."""
+def run(lesson, seed=None, mocked=("check", "needs", "plots", "explore", "playground"), alter=None):
+    """The lesson's variables at its end, and under `shown` the value of each cell.
+
+    `alter` makes another answer from each function that is one.
+    """
     namespace, shown = {}, []
     code_cells = [cell for cell in cells(lesson) if cell.cell_type == "code"]
     with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="error"):
@@ -31,6 +34,8 @@ def run(lesson, seed=None, mocked=("check", "needs", "plots", "explore", "playgr
             exec(compile(ast.Module(body, []), cell.id, "exec"), namespace)
             expression = ast.fix_missing_locations(ast.Expression(last))
             shown.append(eval(compile(expression, cell.id, "eval"), namespace))
+            if alter and callable(namespace.get(cell.id)):
+                namespace[cell.id] = alter(namespace[cell.id])
             if "setup" in cell.metadata.get("tags", ()):
                 namespace |= {name: MagicMock() for name in mocked}
                 if seed is not None:

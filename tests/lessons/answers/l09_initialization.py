@@ -51,6 +51,7 @@ RIGHT = {
 
 WRONG = {
     "standardize": [
+        ("scale", lambda a, b: [(X - a.mean(0)) / a.std(0).clip(1) for X in (a, b)]),
         ("wrong-variable", lambda train, test: (alone(train), alone(test))),
         ("axis", lambda train, test: (alone(train, 1), alone(test, 1))),
         ("axis", lambda a, b: ((a - a.mean()) / a.std(), (b - a.mean()) / a.std())),

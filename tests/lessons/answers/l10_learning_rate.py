@@ -40,6 +40,7 @@ RIGHT = {
 
 WRONG = {
     "optimal_rate": [
+        ("integer-dtype", lambda h: h**-1),
         ("scale", lambda h: 2 / h),
         ("sign", lambda h: -1 / h),
         ("wrong-variable", lambda h: 1.0 * h),
@@ -54,6 +55,8 @@ WRONG = {
         (None, lambda H: 2 / np.trace(H)),
     ],
     "step_decay": [
+        ("other-convention", lambda lr, t, f, every: lr * f ** math.ceil(t / every)),
+        ("wrong-variable", lambda lr, t, f, every: lr * pow(f, t % every)),
         ("other-convention", lambda lr, t, factor, every: lr * factor ** (t / every)),
         ("brackets", lambda lr, t, factor, every: lr * factor**t // every),
         ("optimizer-state", lambda lr, t, f, every: lr * f if t and t % every == 0 else lr),
@@ -62,6 +65,8 @@ WRONG = {
         ("wrong-variable", lambda lr, t, factor, every: lr * 0.5 ** (t // every)),
     ],
     "stopping_tests": [
+        ("wrong-variable", lambda a, b, g, s, t: (abs(a - b) < s, norm(g) < s)),
+        ("sign", lambda a, b, g, s, t: (abs(a - b) > s, norm(g) > t)),
         ("sign", lambda a, b, g, s, t: (a - b < s, norm(g) < t)),
         ("sign", lambda a, b, g, s, t: (b - a < s, norm(g) < t)),
         ("missing-term", lambda a, b, g, s, t: (abs(a - b) < s, np.sum(g**2) < t)),

@@ -39,6 +39,13 @@ def scaled_in_place(weights, biases, lam):
     return weights, [0 * b for b in biases]
 
 
+def none_at_the_end(losses, patience):
+    for t in range(len(losses)):
+        if t - (best := np.argmin(losses[: t + 1])) == patience:
+            return best, t
+    return None
+
+
 RIGHT = {
     "early_stopping": [with_counter, with_argmin],
     "l2_penalty": [
@@ -54,6 +61,8 @@ RIGHT = {
 
 WRONG = {
     "early_stopping": [
+        ("no-return", none_at_the_end),
+        (None, lambda losses, p: ((best := with_counter(losses, p)[0]), best + p)),
         ("wrong-variable", lambda losses, p: (np.argmin(losses), with_counter(losses, p)[1])),
         ("missing-term", lambda losses, p: with_counter(losses, p, resets=False)),
         ("other-convention", lambda losses, p: with_counter(losses, p, strict=False)),
@@ -61,6 +70,10 @@ WRONG = {
         ("other-convention", lambda losses, p: with_argmin(losses, p)[::-1]),
     ],
     "l2_penalty": [
+        (
+            "other-convention",
+            lambda Ws, bs, lam: sum(lam / 2 * np.linalg.norm(W, 2) ** 2 for W in Ws),
+        ),
         ("bias-penalised", lambda Ws, bs, lam: lam / 2 * (squares(Ws) + squares(bs))),
         ("bias-penalised", lambda Ws, bs, lam: lam * squares(Ws + bs)),
         ("scale", lambda Ws, bs, lam: lam * squares(Ws)),
@@ -68,12 +81,16 @@ WRONG = {
         ("missing-term", lambda Ws, bs, lam: lam / 2 * squares(Ws[:1])),
     ],
     "l2_gradient": [
+        ("broadcast", lambda Ws, bs, lam: ([lam * W for W in Ws], [0 for b in bs])),
         ("bias-penalised", lambda Ws, bs, lam: ([lam * W for W in Ws], [lam * b for b in bs])),
         ("scale", lambda Ws, bs, lam: ([2 * lam * W for W in Ws], [0 * b for b in bs])),
         ("sign", lambda Ws, bs, lam: ([-lam * W for W in Ws], [0 * b for b in bs])),
         ("mutation", scaled_in_place),
     ],
     "soft_threshold": [
+        ("missing-term", lambda w, t: w - t * (w > t) + t * (w < -t)),
+        ("sign", lambda w, t: np.select([w > t, w < t], [w - t, w + t], 0)),
+        ("integer-dtype", np.vectorize(lambda w, t: 0 if abs(w) <= t else w - t * np.sign(w))),
         ("missing-term", lambda w, t: np.sign(w) * (abs(w) - t)),
         ("other-convention", lambda w, t: w * (abs(w) > t)),
         ("sign", lambda w, t: np.maximum(abs(w) - t, 0)),

@@ -30,6 +30,12 @@ RIGHT_MASKING = [
     lambda A, mask, p: zeroed_in_place(A.astype(np.float32), mask, p),
 ]
 
+
+def with_a_fixed_count(shape, p, rng):
+    size = np.prod(shape)
+    return rng.permutation(np.arange(size) >= p * size).reshape(shape)
+
+
 RIGHT = {
     "dropout_mask": [
         mask_by_loop,
@@ -47,6 +53,7 @@ RIGHT = {
 
 WRONG = {
     "dropout_mask": [
+        ("distribution", with_a_fixed_count),
         ("keep-drop", lambda shape, p, rng: rng.random(shape) < p),
         ("keep-drop", lambda shape, p, rng: rng.binomial(1, p, shape)),
         ("other-convention", lambda shape, p, rng: (rng.random(shape) > p) / (1 - p)),

@@ -62,6 +62,7 @@ WRONG = {
         ("mutation", heavy_in_place),
     ],
     "buffer_step": [
+        ("wrong-variable", lambda w, b, g, lr, a: (w - g * lr, g + a * b)),
         ("other-convention", lambda w, b, g, lr, a: (w + (u := a * b - lr * g), u)),
         ("optimizer-state", lambda w, b, g, lr, a: (w - lr * b, a * b + g)),
         ("optimizer-state", lambda w, b, g, lr, a: (w - lr * (a * b + g), g)),

@@ -77,13 +77,29 @@ def entry_by_entry(step, results):
     return np.vectorize(step, otypes=[float] * results)
 
 
+def adam_with_eps_before_correction(w, m, v, grad, t, lr, beta1, beta2, eps):
+    m, v = means(m, v, grad, beta1, beta2)
+    return w - lr * (1 - beta2**t) ** 0.5 / (1 - beta1**t) * m / (v**0.5 + eps), m, v
+
+
+def amsgrad_corrected_twice(w, m, v, v_max, grad, t, lr, beta1, beta2, eps):
+    def larger(v, v_max):
+        return np.fmax(v / (1 - beta2**t), v_max)
+
+    return amsgrad(w, m, v, v_max, grad, t, lr, beta1, beta2, eps, larger)
+
+
 RIGHT = {
     "rmsprop_step": [
         lambda w, s, *rest: rmsprop_in_place(w.copy(), s.copy(), *rest),
         in_float32(nn.rmsprop_step),
         entry_by_entry(rmsprop_in_place, 2),
     ],
-    "adam_step": [adam_with_corrected_rate, in_float32(adam_with_corrected_rate)],
+    "adam_step": [
+        adam_with_eps_before_correction,
+        adam_with_corrected_rate,
+        in_float32(adam_with_corrected_rate),
+    ],
     "amsgrad_step": [
         in_float32(amsgrad),
         entry_by_entry(lambda *given: amsgrad(*given, larger=max), 4),
@@ -93,6 +109,8 @@ RIGHT = {
 
 WRONG = {
     "rmsprop_step": [
+        ("wrong-variable", lambda *given: nn.rmsprop_step(*given[:-1], 1e-7)),
+        (None, lambda *given: nn.rmsprop_step(*given[:-1], -given[-1])),
         ("mutation", rmsprop_in_place),
         ("missing-term", lambda w, s, g, lr, r, e: (w - lr * g / (n := r * s + (1 - r) * g**2), n)),
         ("missing-term", lambda w, s, g, lr, r, e: nn.rmsprop_step(w, s, g, lr, r, 0)),
@@ -105,6 +123,7 @@ WRONG = {
         ),
     ],
     "adam_step": [
+        ("wrong-variable", lambda *given: adam_with_corrected_rate(*given[:-1], 1e-8)),
         ("bias-correction", adam_uncorrected),
         ("bias-correction", adam_without_exponent),
         ("bias-correction", adam_at(1)),
@@ -114,6 +133,8 @@ WRONG = {
         ("other-convention", lambda *given: [nn.adam_step(*given)[k] for k in (0, 2, 1)]),
     ],
     "amsgrad_step": [
+        ("bias-correction", amsgrad_corrected_twice),
+        ("optimizer-state", lambda *given: (*(r := amsgrad(*given))[:2], r[3], r[3])),
         ("other-convention", amsgrad_of_corrected),
         ("wrong-variable", amsgrad_on_adam),
         ("axis", lambda *given: amsgrad(*given, larger=lambda a, b: max(a.max(), b.max()))),

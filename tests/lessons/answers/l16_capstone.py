@@ -69,6 +69,21 @@ def by_shifted_copies(image, weights):
     return np.float32(sum(pieces))
 
 
+def with_one_row_repeated(labels, predicted, classes):
+    counts = [[0] * classes] * classes
+    for i, j in zip(labels, predicted, strict=True):
+        counts[i][j] += 1
+    return counts
+
+
+def lists_one_short(image, weights):
+    (rows, columns), (h, w) = image.shape, weights.shape
+    return [
+        [np.vdot(image[i : i + h, j : j + w], weights) for j in range(columns - w)]
+        for i in range(rows - h)
+    ]
+
+
 RIGHT = {
     "confusion_matrix": [
         by_one_hot,
@@ -80,6 +95,7 @@ RIGHT = {
 
 WRONG = {
     "confusion_matrix": [
+        ("broadcast", with_one_row_repeated),
         ("missing-term", by_index_arrays),
         ("transpose", lambda y, p, C: by_one_hot(p, y, C)),
         ("scale", lambda y, p, C: by_one_hot(y, p, C) / np.bincount(y, minlength=C)[:, None]),
@@ -96,6 +112,7 @@ WRONG = {
         (None, lambda X, y, X_new, rng: briefly(X, y, rng)(X_new).max(axis=1)),
     ],
     "slide_filter": [
+        ("broadcast", lists_one_short),
         ("other-convention", lambda image, w: each_place(image, np.flip(w), np.vdot)),
         ("scale", lambda image, w: each_place(image, w, lambda a, b: np.mean(a * b))),
         ("transpose", lambda image, w: each_place(image, w, lambda a, b: np.dot(a, b).sum())),

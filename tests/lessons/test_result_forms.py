@@ -1,0 +1,68 @@
+"""A check accepts a result as lists or as `np.matrix`, so the cells that use it must too."""
+
+import functools
+import warnings
+
+import numpy as np
+import pytest
+
+from nncourse import exercises
+from nncourse.explorers import Explorer
+from tests.lessons.running import run
+
+
+def as_lists(array):
+    return array.tolist()
+
+
+def as_matrix(array):
+    warnings.filterwarnings("ignore", "the matrix subclass", PendingDeprecationWarning)
+    return np.asmatrix(array) if array.ndim == 2 else array
+
+
+def returning(form, running, answer):
+    def converted(result):
+        if isinstance(result, tuple | list):
+            return [converted(part) for part in result]
+        return form(result) if isinstance(result, np.ndarray) else result
+
+    @functools.wraps(answer)
+    def altered(*arguments, **named):
+        # A model answer that calls an earlier one is written for arrays.
+        if running:
+            return answer(*arguments, **named)
+        running.append(answer)
+        try:
+            return converted(answer(*arguments, **named))
+        finally:
+            running.pop()
+
+    return altered
+
+
+@pytest.mark.parametrize("form", [as_lists, as_matrix])
+@pytest.mark.parametrize("lesson", exercises.lesson_names()[9:])
+def test_experiments_and_explorers_take_any_accepted_form(lesson, form):
+    alter = functools.partial(returning, form, [])
+    for value in run(lesson, mocked=("check", "needs", "playground"), alter=alter).shown:
+        if isinstance(value, Explorer):
+            assert not value.problem
+
+
+@pytest.mark.parametrize("form", [as_lists, as_matrix])
+def test_the_playground_gets_arrays_from_the_learners_bump(form):
+    lesson = run("15_network_size", alter=functools.partial(returning, form, []))
+    z = np.arange(6.0).reshape(3, 2)
+    with warnings.catch_warnings():
+        activation, slope = (function(z) for function in lesson.own)
+    assert type(activation) is np.ndarray
+    np.testing.assert_allclose(slope, -z * np.exp(-(z**2) / 2))
+
+
+def test_a_schedule_may_return_an_array_without_axes():
+    def alter(answer):
+        if answer.__name__ != "step_decay":
+            return answer
+        return lambda *given: np.array(answer(*given))
+
+    assert np.isfinite(run("10_learning_rate", alter=alter).excess["yours"]).all()
