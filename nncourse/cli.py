@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -28,7 +29,8 @@ class Commands(TyperGroup):
         except CourseError as error:
             typer.echo(str(error), err=True)
         except OSError as error:
-            where = f": {error.filename}" if error.filename else ""
+            file = error.filename2 or error.filename  # in a move, the first is a temporary file
+            where = f": {file}" if file else ""
             typer.echo(f"{error.strerror or error}{where}.", err=True)
         raise typer.Exit(1)
 
@@ -41,6 +43,8 @@ app = typer.Typer(
 @app.callback()
 def main() -> None:
     """Learn neural networks by building them, in JupyterLab."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # on Windows, a pipe lacks most letters
     # These halve the time that nbgrader takes to load. Its objects are not garbage, and no command
     # validates a web address, for which jsonschema would compile this optional package's grammar.
     gc.set_threshold(50_000)
