@@ -51,9 +51,8 @@ def _sigmoid_mistakes(right: Backprop) -> tuple[Mistake, ...]:
     return (
         Mistake(
             "slope-argument",
-            "Your hidden error signal is what one gets by applying σ to `H` a second time. `H` is "
-            "already σ(z), and `sigmoid_slope` expects z. Which formula for the slope uses `H` "
-            "directly?",
+            "You take the sigmoid's slope at `H`, as if `H` were a net input. It is the sigmoid's "
+            "output, so σ ends up being applied twice. At what value should the slope be taken?",
             replace(right, slope=lambda Z, H: sigmoid_slope(H)),
         ),
         Mistake(

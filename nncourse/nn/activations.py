@@ -33,7 +33,7 @@ def sigmoid(z: np.ndarray) -> np.ndarray:
 def sigmoid_slope(z: np.ndarray) -> np.ndarray:
     """s * (1 - s) for s = sigmoid(z), in a form that stays exact when s rounds to 1."""
     e = np.exp(-np.abs(z))
-    return e / (1 + e) ** 2
+    return e / np.square(1 + e)
 
 
 def tanh(z: np.ndarray) -> np.ndarray:
@@ -41,8 +41,7 @@ def tanh(z: np.ndarray) -> np.ndarray:
 
 
 def tanh_slope(z: np.ndarray) -> np.ndarray:
-    h = np.tanh(z)
-    return 1 - h * h
+    return 1 - np.square(np.tanh(z))
 
 
 def relu(z: np.ndarray) -> np.ndarray:
@@ -56,7 +55,7 @@ def relu_slope(z: np.ndarray) -> np.ndarray:
 
 def leaky_relu(z: np.ndarray, leak: float = 0.01) -> np.ndarray:
     """z where z > 0, otherwise leak * z."""
-    return z * leaky_relu_slope(z, leak)
+    return np.multiply(z, leaky_relu_slope(z, leak))
 
 
 def leaky_relu_slope(z: np.ndarray, leak: float = 0.01) -> np.ndarray:

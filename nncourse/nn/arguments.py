@@ -49,6 +49,8 @@ def shaped(name: str, values: Any, shape: tuple[int, ...]) -> np.ndarray:
     array = np.asarray(values)
     if array.dtype.kind not in "biuf":
         raise CourseError(f"{name} must be an array of numbers, not {type(values).__name__}.")
+    if isinstance(values, np.matrix) and array.squeeze().shape == shape:
+        return array.squeeze()  # a matrix has no other way to hold a vector
     if array.shape != shape:
         raise CourseError(f"{name} must have shape {shape}, but has shape {array.shape}.")
     return array

@@ -21,7 +21,8 @@ def one_hot(labels: np.ndarray, classes: int) -> np.ndarray:
 
 def softmax(Z: np.ndarray) -> np.ndarray:
     """Scores to probabilities, row by row. Taking off each row's maximum prevents overflow."""
-    E = np.exp(Z - np.max(Z, axis=-1, keepdims=True))
+    Z = np.asarray(Z)
+    E = np.exp(Z - Z.max(axis=-1, keepdims=True))
     return E / E.sum(axis=-1, keepdims=True)
 
 

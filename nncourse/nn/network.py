@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -106,14 +106,17 @@ class Network:
     def flat(self, weights: Arrays, biases: Arrays, prefix: str = "") -> np.ndarray:
         """Arrays shaped like this network's own, as one vector laid out like `parameters`."""
         own = unflatten(self.parameters, self.sizes)
+        checked = []
         for name, given, like in zip(("weights", "biases"), (weights, biases), own, strict=True):
+            given = list(given) if isinstance(given, Iterator) else given
             if not isinstance(given, Sequence) or len(given) != len(like):
                 raise CourseError(
                     f"{prefix}{name} must be a list of {len(like)}, one for each layer."
                 )
-            for k, array in enumerate(given):
-                shaped(f"{prefix}{name}[{k}]", array, like[k].shape)
-        return flatten(weights, biases)
+            checked.append(
+                [shaped(f"{prefix}{name}[{k}]", one, like[k].shape) for k, one in enumerate(given)]
+            )
+        return flatten(*checked)
 
     def copy(self) -> Network:
         twin = copy.copy(self)

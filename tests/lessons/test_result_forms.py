@@ -41,7 +41,7 @@ def returning(form, running, answer):
 
 
 @pytest.mark.parametrize("form", [as_lists, as_matrix])
-@pytest.mark.parametrize("lesson", exercises.lesson_names()[9:])
+@pytest.mark.parametrize("lesson", exercises.lesson_names())
 def test_experiments_and_explorers_take_any_accepted_form(lesson, form):
     alter = functools.partial(returning, form, [])
     for value in run(lesson, mocked=("check", "needs", "playground"), alter=alter).shown:

@@ -213,6 +213,7 @@ def test_all_of_this_holds_for_an_ordinary_user_too():
         else:
             pytest.skip("no Python here can be run by an ordinary user")
         command = [python, "-m", "pytest", "-q", "-p", "no:cacheprovider", __file__]
+        command += ["-o", "addopts=--import-mode=importlib"]  # without nbval, which is not loaded
         run = subprocess.run(command, capture_output=True, text=True, **user)
     assert run.returncode == 0, run.stdout
     assert "passed, 1 skipped" in run.stdout
