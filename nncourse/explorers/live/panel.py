@@ -2,6 +2,7 @@
 
 import asyncio
 import html
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -51,14 +52,8 @@ class Panel:
         """Ask for one redraw. It takes the latest values, so those in between are dropped."""
         asked = bool(self._waiting)
         self._waiting[name] = self.explorer.controls[name].read(self.inputs[name])
-        if asked:
-            return
-        try:
-            loop = asyncio.get_running_loop()
-        except RuntimeError:  # plain Python, where no other event can be waiting
-            self._redraw()
-        else:
-            loop.call_soon(self._redraw)
+        if not asked:
+            soon(self._redraw)
 
     def _redraw(self) -> None:
         values, self._waiting = self._waiting, {}
@@ -67,3 +62,13 @@ class Panel:
 
     def _show(self) -> None:
         self.screen.show(self.explorer.frame, self.explorer.readout, self.explorer.problem)
+
+
+def soon(action: Callable[[], None]) -> None:
+    """Do `action` once the kernel has answered this event, so the browser can send its next."""
+    try:
+        loop = asyncio.get_running_loop()
+    except RuntimeError:  # plain Python, where no other event can be waiting
+        action()
+    else:
+        loop.call_soon(action)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets
 
 from nncourse.errors import CourseError
-from nncourse.explorers.live.panel import Screen
+from nncourse.explorers.live.panel import Screen, soon
 from nncourse.explorers.play.menus import Menus
 
 if TYPE_CHECKING:
@@ -25,11 +25,11 @@ class Desk:
         self.menus = Menus(self._change)
         self.screen = Screen(playground.picture)
 
-        # The browser keeps time. It sends a tick only once the last one has been answered, so
+        # The browser keeps time. It sends a tick only once the kernel has taken up the last, so
         # frames never queue up, controls get their turn, and closing the tab ends the training.
         self.clock = ipywidgets.Play(max=LONGEST_PLAY, interval=1000 // FRAMES_A_SECOND)
         self.clock.layout.display = "none"
-        self.clock.observe(self._tick, "value")
+        self.clock.observe(lambda _: soon(self._tick), "value")
         self.clock.observe(self._show_playing, "playing")
         self.speed = ipywidgets.Dropdown(
             description="epochs a frame", options=[1, 3, 10, 30], value=3
@@ -58,7 +58,7 @@ class Desk:
         self.clock.playing = False
         self.playground.watchers.remove(self._show)
 
-    def _tick(self, _: Any) -> None:
+    def _tick(self) -> None:
         if not self.clock.playing:  # it was on its way when the learner pressed Pause
             return
         epochs, began = min(self.speed.value, self._affordable), time.perf_counter()
