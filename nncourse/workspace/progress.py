@@ -36,6 +36,7 @@ class Progress:
     failing: list[str] = field(default_factory=list)
     written: list[str] = field(default_factory=list)
     problem: str = ""  # why the notebook could not be read
+    present: bool = True  # on a course server, a learner holds only the lessons fetched so far
 
     @property
     def left(self) -> list[str]:
@@ -57,6 +58,9 @@ def measure(released: Path, folder: Path) -> list[Progress]:
                 questions=[cell.name for cell in lesson.having(Role.EXPLAIN)],
             )
             rows.append(row)
+            row.present = any(lesson_path(folder, name).parent.glob("*.ipynb"))
+            if not row.present:
+                continue
             try:
                 work = _saved_work(folder, name, lessons)
                 row.written = list(work.written)
@@ -71,9 +75,7 @@ def _saved_work(folder: Path, name: str, lessons: dict[str, Notebook]) -> Work:
     path = lesson_path(folder, name)
     if path.exists():
         return find_work(read_notebook(path), lessons[name])
-    if renamed := list(path.parent.glob("*.ipynb")):
-        return choose_submission(renamed, name, lessons).work
-    raise Unreadable(f"{path.name} is missing; `nncourse update` copies it.")
+    return choose_submission(path.parent.glob("*.ipynb"), name, lessons).work
 
 
 def _judge(row: Progress, work: Work, server: Server) -> None:
@@ -89,7 +91,8 @@ def _judge(row: Progress, work: Work, server: Server) -> None:
                     (row.passed if status == "correct" else row.failing).append(name)
 
 
-def show(rows: list[Progress]) -> None:
+def show(lessons: list[Progress]) -> None:
+    rows = [row for row in lessons if row.present]
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
     table.add_column("Lesson", no_wrap=True)
     table.add_column("Passed", justify="right", no_wrap=True)
@@ -105,6 +108,8 @@ def show(rows: list[Progress]) -> None:
     console.print(table)
     passed_all, total = sum(len(r.passed) for r in rows), sum(len(r.exercises) for r in rows)
     console.print(f"{passed_all} of {total} exercises pass, as last saved.")
+    if absent := [row.lesson.partition("_")[0] for row in lessons if not row.present]:
+        console.print(f"Lessons not in this folder: {', '.join(absent)}.")
 
 
 def _share(done: int, total: int) -> str:

@@ -100,6 +100,13 @@ def test_progress_runs_the_saved_answers(mine):
     assert "left: weight_slope" in output and "a PDF" in output and "not started" in output
 
 
+def test_progress_names_absent_lessons_in_one_line(mine):
+    for name in ("03_logistic_regression", "04_softmax"):
+        lesson_path(mine.parents[1], name).unlink()
+    output = nncourse("progress")
+    assert "Lessons not in this folder: 03, 04." in output and "04_softmax" not in output
+
+
 def test_the_learners_commands_load_nothing_of_the_instructors():
     code = (
         "import sys, nncourse.cli; assert 'numpy' not in sys.modules;"
