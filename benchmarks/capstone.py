@@ -21,7 +21,7 @@ from sklearn.neural_network import MLPClassifier
 from nncourse import nn
 from nncourse.data import Samples
 from nncourse.exercises.l16_capstone import train_and_predict
-from nncourse.exercises.scoring import BARS, CLASSES, rounds
+from nncourse.exercises.parts.scoring import BARS, CLASSES, rounds
 
 Model = Callable[[Samples, Samples, np.random.Generator], float]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from nncourse.checking.kinds import Code, Derive, Edge, Explain, Lesson, Mistake, Predict
-from nncourse.exercises.inputs import SIZES
+from nncourse.exercises.parts.inputs import SIZES
 
 
 def center(X: np.ndarray) -> np.ndarray:

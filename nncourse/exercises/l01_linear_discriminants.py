@@ -6,7 +6,7 @@ import numpy as np
 from numpy.linalg import norm
 
 from nncourse.checking.kinds import Code, Derive, Explain, Lesson, Mistake, Predict, signed
-from nncourse.exercises.inputs import SIZES
+from nncourse.exercises.parts.inputs import SIZES
 
 Array = np.ndarray
 

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from nncourse.checking.kinds import Code, Derive, Edge, Explain, Lesson, Mistake, Predict
-from nncourse.exercises.inputs import SIZES
+from nncourse.exercises.parts.inputs import SIZES
 
 Array = np.ndarray
 Gradient = Callable[[Array], Array]

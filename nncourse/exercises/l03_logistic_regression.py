@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from nncourse.checking.kinds import Cause, Code, Derive, Edge, Explain, Lesson, Mistake, Predict
-from nncourse.exercises.inputs import SIZES
+from nncourse.exercises.parts.inputs import SIZES
 from nncourse.nn.activations import sigmoid, sigmoid_slope
 from nncourse.nn.losses import binary_cross_entropy
 

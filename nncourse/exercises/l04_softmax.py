@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from nncourse.checking.kinds import Cause, Code, Derive, Edge, Explain, Lesson, Mistake, Predict
-from nncourse.exercises import softmax_variants as variants
-from nncourse.exercises.inputs import SIZES
+from nncourse.exercises.parts import softmax_variants as variants
+from nncourse.exercises.parts.inputs import SIZES
 from nncourse.nn.losses import (
     HEADS,
     binary_cross_entropy,

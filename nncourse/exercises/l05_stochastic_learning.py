@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from nncourse.checking.kinds import Code, Derive, Explain, Lesson, Mistake, Predict, Property
-from nncourse.exercises.batching import (
+from nncourse.exercises.parts.batching import (
     Gradient,
     judge_descent,
     judge_minibatches,
     run_epoch,
     squared_gradient,
 )
-from nncourse.exercises.inputs import SIZES
+from nncourse.exercises.parts.inputs import SIZES
 from nncourse.nn import minibatches, softmax_gradient
 
 Array = np.ndarray

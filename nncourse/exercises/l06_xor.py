@@ -19,8 +19,8 @@ from nncourse.checking.kinds import (
 )
 from nncourse.checking.wording import block, type_of
 from nncourse.data import xor_table
-from nncourse.exercises.inputs import SIZES
-from nncourse.exercises.networks import two_layer_inputs
+from nncourse.exercises.parts.inputs import SIZES
+from nncourse.exercises.parts.networks import two_layer_inputs
 from nncourse.nn import sigmoid, softmax
 
 Array = np.ndarray

@@ -7,8 +7,8 @@ import numpy as np
 
 from nncourse import nn
 from nncourse.checking.kinds import Code, Derive, Edge, Explain, Lesson, Mistake, Predict, signed
-from nncourse.exercises import backprop_variants as variants
-from nncourse.exercises.networks import (
+from nncourse.exercises.parts import backprop_variants as variants
+from nncourse.exercises.parts.networks import (
     GRADIENTS,
     first_faulty_layer,
     random_batch,

@@ -17,9 +17,9 @@ from nncourse.checking.kinds import (
     Predict,
     signed,
 )
-from nncourse.exercises import activation_variants as variants
-from nncourse.exercises.inputs import SIZES
-from nncourse.exercises.networks import GRADIENTS, first_faulty_layer, two_layer_inputs
+from nncourse.exercises.parts import activation_variants as variants
+from nncourse.exercises.parts.inputs import SIZES
+from nncourse.exercises.parts.networks import GRADIENTS, first_faulty_layer, two_layer_inputs
 
 Array = np.ndarray
 

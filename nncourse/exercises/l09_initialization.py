@@ -15,8 +15,8 @@ from nncourse.checking.kinds import (
     Predict,
     Property,
 )
-from nncourse.exercises.initializers import GLOROT, HE
-from nncourse.exercises.inputs import SIZES
+from nncourse.exercises.parts.initializers import GLOROT, HE
+from nncourse.exercises.parts.inputs import SIZES
 from nncourse.nn import glorot_uniform, he_normal, standardize
 
 Array = np.ndarray

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from nncourse.checking.kinds import Code, Derive, Edge, Explain, Lesson, Mistake, Predict
-from nncourse.exercises.inputs import SIZES
+from nncourse.exercises.parts.inputs import SIZES
 from nncourse.nn import step_decay
 
 Array = np.ndarray

@@ -7,7 +7,7 @@ from operator import le, lt
 import numpy as np
 
 from nncourse.checking.kinds import Code, Derive, Edge, Explain, Lesson, Mistake, Predict, signed
-from nncourse.exercises.inputs import SIZES
+from nncourse.exercises.parts.inputs import SIZES
 from nncourse.nn import l2_gradient, l2_penalty, soft_threshold
 
 Array = np.ndarray

@@ -20,7 +20,7 @@ from nncourse.checking.kinds import (
     as_array,
     signed,
 )
-from nncourse.exercises.inputs import SIZES
+from nncourse.exercises.parts.inputs import SIZES
 
 # Masks are judged by their statistics. By Hoeffding's inequality, a share of n independent
 # draws is off by TOLERANCE with a chance of at most 2 exp(-2 n TOLERANCE²). Here n is 6,000 or

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from nncourse.checking.kinds import Code, Derive, Explain, Lesson, Mistake, Predict, signed
-from nncourse.exercises.walks import Step, at_rest, gradients, walk
+from nncourse.exercises.parts.walks import Step, at_rest, gradients, walk
 from nncourse.nn import heavy_ball_step, momentum_step
 
 Array = np.ndarray

@@ -17,8 +17,8 @@ from nncourse.checking.kinds import (
     Predict,
     signed,
 )
-from nncourse.exercises import adaptive_variants as variants
-from nncourse.exercises.walks import Step, at_rest, gradients, walk
+from nncourse.exercises.parts import adaptive_variants as variants
+from nncourse.exercises.parts.walks import Step, at_rest, gradients, walk
 
 # Too small to show beside these gradients, so it may stand inside the root or outside it.
 EPS = 1e-10

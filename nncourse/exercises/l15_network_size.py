@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from nncourse.checking.kinds import Code, Derive, Explain, Lesson, Mistake, Predict
-from nncourse.exercises.inputs import SIZES
+from nncourse.exercises.parts.inputs import SIZES
 
 Array = np.ndarray
 

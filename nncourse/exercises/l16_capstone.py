@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from nncourse import nn
 from nncourse.checking.kinds import Code, Edge, Explain, Lesson, Mistake, Predict
-from nncourse.exercises.scoring import CLASSES, OwnPartsOnly, score
+from nncourse.exercises.parts.scoring import CLASSES, OwnPartsOnly, score
 
 Array = np.ndarray
 

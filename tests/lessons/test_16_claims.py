@@ -9,7 +9,7 @@ from pytest import approx
 from benchmarks import capstone
 from nncourse import assess, data, exercises, nn
 from nncourse.checking.judge import Judge
-from nncourse.exercises import scoring
+from nncourse.exercises.parts import scoring
 from nncourse.explorers import filters
 from nncourse.remote import Cell, Server
 from tests.lessons.answers import l16_capstone as answers

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from nncourse.checking.kinds import Mistake
-from nncourse.exercises.inputs import SIZES
+from nncourse.exercises.parts.inputs import SIZES
 from nncourse.nn import sigmoid, softmax
 
 Array = np.ndarray

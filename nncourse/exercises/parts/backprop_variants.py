@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from nncourse.checking.kinds import Mistake
-from nncourse.exercises.networks import Backprop, shared_mistakes
+from nncourse.exercises.parts.networks import Backprop, shared_mistakes
 from nncourse.nn import sigmoid, sigmoid_slope, softmax
 
 Array = np.ndarray

@@ -6,7 +6,7 @@ import numpy as np
 
 from nncourse import nn
 from nncourse.checking.kinds import Mistake
-from nncourse.exercises.walks import Step
+from nncourse.exercises.parts.walks import Step
 
 Array = np.ndarray
 Factors = Callable[[int, float, float], tuple[float, float]]  # what m and v are divided by

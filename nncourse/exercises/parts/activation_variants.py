@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from nncourse.checking.kinds import Mistake
-from nncourse.exercises.networks import Backprop, shared_mistakes
+from nncourse.exercises.parts.networks import Backprop, shared_mistakes
 from nncourse.nn import relu, relu_slope, sigmoid, sigmoid_slope, tanh_slope
 
 TANH = Backprop(f=np.tanh, slope=lambda Z, H: tanh_slope(Z))
