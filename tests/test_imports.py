@@ -1,0 +1,37 @@
+"""Imports point one way, as docs/architecture.md draws them."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parents[1] / "nncourse"
+FOR_ALL = {"errors", "files"}
+MAY_IMPORT = {
+    "cli": {"grading", "workspace"},
+    "grading": {"cells", "checking", "exercises", "remote"},
+    "workspace": {"cells", "checking", "exercises", "remote"},
+    "notebook": {"checking", "exercises"},
+    "exercises": {"checking", "data", "nn"},
+    "remote": {"checking"},
+    "explorers": {"data", "nn", "plots"},
+    "plots": {"data", "nn"},
+    "__init__": {"notebook"},
+    "__main__": {"cli"},
+}
+
+
+def imported_parts(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.ImportFrom):
+            names = [f"{node.module}.{alias.name}" for alias in node.names]
+        else:
+            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+        yield from (name.split(".")[1] for name in names if name.startswith("nncourse."))
+
+
+@pytest.mark.parametrize("part", sorted({p.stem for p in PACKAGE.iterdir()} - {"__pycache__"}))
+def test_a_part_imports_only_those_below_it(part):
+    files = [*(PACKAGE / part).rglob("*.py"), *PACKAGE.glob(f"{part}.py")]
+    imported = {name for path in files for name in imported_parts(path)}
+    assert imported <= MAY_IMPORT.get(part, set()) | FOR_ALL | {part}
