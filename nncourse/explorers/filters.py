@@ -11,7 +11,7 @@ from nncourse.explorers import Choice, Explorer, Integer
 from nncourse.nn import relu
 from nncourse.plots import figure
 
-MARGIN = 5  # blank pixels around the image, so that a shift loses nothing
+MARGINS = ((1, 1), (5, 5))  # blank rows and columns around the image: a shift loses nothing
 LEFT_EDGE = np.array([[-1.0, 0.0, 1.0]] * 3) / 3  # blank on the left, ink on the right
 GARMENTS = ("Trouser", "Pullover", "Bag", "Sneaker")
 
@@ -22,10 +22,10 @@ def edges_to_strips(slide_filter: Callable, images: Samples) -> Explorer:
         "A garment, maps of its left edges and of its right edges, and a map of the places where "
         "a right edge follows a left edge at a chosen distance.",
         columns=4,
-        height=230,
+        height=200,
     )
     titles = ("Image", "Layer 1: left edges", "Layer 1: right edges", "Layer 2: strips")
-    blank = np.zeros((28 + 2 * MARGIN,) * 2)
+    blank = np.pad(np.zeros((28, 28)), MARGINS)
     maps = []
     for ax, title, top in zip(axes, titles, (1, 1, 1, 0.7), strict=True):
         maps.append(ax.imshow(blank, cmap="Greys", vmin=0, vmax=top, interpolation="nearest"))
@@ -33,13 +33,13 @@ def edges_to_strips(slide_filter: Callable, images: Samples) -> Explorer:
         ax.spines[:].set_visible(True)
 
     def slid(image: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """Pad first, so that each response lies over the middle of its patch."""
+        """Padded, so that each response lies over the middle of its patch."""
         padding = [((size - 1) // 2, size // 2) for size in weights.shape]
-        return np.asarray(slide_filter(np.pad(image, padding), weights), dtype=float)
+        return np.pad(np.asarray(slide_filter(image, weights), dtype=float), padding)
 
     @cache
     def first_layer(garment: str, shift: int) -> tuple[np.ndarray, ...]:
-        image = np.roll(np.pad(_boldest(images, garment), MARGIN), shift, axis=1)
+        image = np.roll(np.pad(_boldest(images, garment), MARGINS), shift, axis=1)
         return image, relu(slid(image, LEFT_EDGE)), relu(slid(image, -LEFT_EDGE))
 
     def update(garment: str, gap: int, shift: int) -> str:

@@ -24,10 +24,9 @@ def radius(
         width=440,
         height=400,
     )
-    regions = draw_plane(ax, train, f"{len(prototypes):,} prototypes", resolution=70)
+    regions = draw_plane(ax, train, f"{len(prototypes):,} prototypes", resolution=60)
     ax.set_ylabel("$x_2$")
 
-    @cache
     def fitted(radius: float) -> tuple[np.ndarray, float, float]:
         H, H_test, H_plane = (
             np.asarray(prototype_features(X, prototypes, radius))
@@ -37,8 +36,13 @@ def radius(
         nn.train(net, H, train.y, epochs=300, lr=0.03, optimizer="adam", quiet=True)
         return net.predict(H_plane), net.error(H, train.y), net.error(H_test, test.y)
 
+    @cache
+    def all_fits() -> dict[float, tuple[np.ndarray, float, float]]:
+        """One wait while the cell runs, and none when the hand moves."""
+        return {radius: fitted(radius) for radius in RADII}
+
     def update(radius: float) -> str:
-        plane, train_error, test_error = fitted(radius)
+        plane, train_error, test_error = all_fits()[radius]
         regions.show(plane)
         return f"Training error {train_error:.0%}, test error {test_error:.0%}."
 
