@@ -2,9 +2,10 @@
 
 from nncourse.cells.lessons import identify, lesson_named, lesson_names, lesson_path, read_lessons
 from nncourse.cells.notebook import Cell, Notebook, Role, Unreadable, parse_notebook, read_notebook
+from nncourse.cells.steps import Step
 from nncourse.cells.stubs import stub
 from nncourse.cells.submission import Submission, choose_submission
-from nncourse.cells.work import Step, Work, find_work
+from nncourse.cells.work import Work, find_work
 
 __all__ = [
     "Cell",

@@ -3,7 +3,7 @@
 import ast
 import re
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -23,6 +23,7 @@ class Statement:
     shape: str  # equal for two statements that differ only in comments, docstring and layout
     binds: frozenset[str]
     reads: frozenset[str]  # as it runs; what a function reads when called is left out
+    uses: frozenset[str]  # also what a function reads when called, unless it is its own
     is_function: bool
     is_placeholder: bool  # `name = ...`, or a function that does nothing yet
 
@@ -58,6 +59,17 @@ def checked_names(source: str) -> set[str]:
     return set(CHECK_CALL.findall(source)) if "check(" in source or "assess(" in source else set()
 
 
+def needed_by(users: Collection[int], sources: Sequence[str]) -> set[int]:
+    """The positions of the cells whose names those at `users` use, directly or through others."""
+    needed, wanted = set(), set[str]()
+    for position, source in reversed(list(enumerate(sources))):
+        if position in users or wanted & defined_names(source):
+            needed.add(position)
+            for statement in reversed(statements(source) or ()):
+                wanted = wanted - statement.binds | statement.uses
+    return needed
+
+
 def without(source: str, unwanted: Collection[Statement]) -> str:
     """The source with some statements blanked out, so that line numbers still hold."""
     if not unwanted:
@@ -88,9 +100,22 @@ def _describe(node: ast.stmt) -> Statement:
         shape=ast.dump(node),
         binds=frozenset(binds),
         reads=frozenset(reads),
+        uses=frozenset(reads | _outside_names(node)),
         is_function=isinstance(node, ast.FunctionDef),
         is_placeholder=_is_placeholder(node),
     )
+
+
+def _outside_names(node: ast.stmt) -> set[str]:
+    loaded, own = set[str](), set[str]()
+    for part in ast.walk(node):
+        if isinstance(part, ast.Name):
+            (loaded if isinstance(part.ctx, ast.Load) else own).add(part.id)
+        elif isinstance(part, ast.arg):
+            own.add(part.arg)
+        elif isinstance(part, NAMED_SCOPES):
+            own.add(part.name)
+    return loaded - own
 
 
 def _top_level_parts(node: ast.AST) -> Iterator[ast.AST]:
