@@ -17,6 +17,8 @@ LEARNING = "Learning"
 TEACHING = "Teaching (in the course folder)"
 FOLDER_HELP = "Your folder of lessons. By default, the one you are in, or else my-course."
 
+LessonArgument = Annotated[str, typer.Argument(help="The lesson's name or number.")]
+
 
 class Commands(TyperGroup):
     """Reports what the user can put right as one sentence, with no traceback."""
@@ -45,8 +47,8 @@ def main() -> None:
     """Learn neural networks by building them, in JupyterLab."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # on Windows, a pipe lacks most letters
-    # These halve the time that nbgrader takes to load. Its objects are not garbage, and no command
-    # validates a web address, for which jsonschema would compile this optional package's grammar.
+    # These take two thirds off the time that nbgrader needs to load. Its objects are not garbage,
+    # and jsonschema would compile this optional package's grammar for a format that nothing uses.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
@@ -116,7 +118,7 @@ def release(
 
 @app.command(rich_help_panel=TEACHING)
 def grade(
-    lesson: Annotated[str, typer.Argument(help="The lesson's name or number.")],
+    lesson: LessonArgument,
     student: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Only this student. May be repeated.")
     ] = None,
@@ -132,9 +134,6 @@ def grade(
     from nncourse.grading.course import Course
 
     command.grade(Course.open(), lesson, student or (), force, unconfined)
-
-
-LessonArgument = Annotated[str, typer.Argument(help="The lesson's name or number.")]
 
 
 def _say(lines: Iterable[str]) -> None:
@@ -191,7 +190,7 @@ def due(
     when: Annotated[
         str | None, typer.Argument(help="Such as '2027-03-05 17:00 Europe/London', or none.")
     ] = None,
-    student: Annotated[str, typer.Option(metavar="ID", help="Grant an extension.")] = "",
+    student: Annotated[str | None, typer.Option(metavar="ID", help="Grant an extension.")] = None,
 ) -> None:
     """Show or set a lesson's due date, or one student's."""
     from nncourse.grading import deadlines
