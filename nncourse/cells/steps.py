@@ -1,18 +1,14 @@
 """The code to run, in order, so that each exercise's name is bound to the answer that counts."""
 
 import builtins
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from nncourse.cells.answers import Code
-from nncourse.cells.code import defined_names, needed_by, statements, without
+from nncourse.cells.code import checked_names, defined_names, needed_by, statements, without
 from nncourse.cells.matching import Match
 from nncourse.cells.notebook import Cell, Notebook, Role
 from nncourse.cells.stubs import answer_names, stub
-
-CALL = re.compile(r"(?<![\w.])(\w+)\(")
-TAKE_BACK = "globals().update({n: f for n, f in _given.items() if not callable(globals().get(n))})"
 
 
 @dataclass(frozen=True)
@@ -23,6 +19,13 @@ class Step:
     role: Role  # the lesson's are SETUP and FIGURE, and the learner's ANSWER and OWN
     names: tuple[str, ...] = ()  # the exercises that it answers
     label: str = "the set-up"
+    number: int = 0  # the cell's place in the learner's notebook
+    # By exercise: names that later cells rebind, and that it is to see as they are after this one.
+    kept: dict[str, list[str]] = field(default_factory=dict, hash=False)
+
+    @property
+    def answer(self) -> str | None:
+        return self.names[0] if self.names else None
 
 
 def plan_steps(
@@ -34,7 +37,7 @@ def plan_steps(
     stubs = [Step(stub(place), Role.ANSWER, (place.name,), place.name) for place in blank]
     given = set(vars(builtins)).union(*(defined_names(step.source) for step in setup))
     steps = _without_idle_figures(list(_as_in_notebook(matches, code, chosen)))
-    return setup + stubs + _keeping_functions(_in_working_order(steps, given), given)
+    return setup + stubs + _as_checked(_in_working_order(steps, given), matches, lesson)
 
 
 def _as_in_notebook(
@@ -44,17 +47,18 @@ def _as_in_notebook(
     settled: set[str] = set()
     for match in matches:
         if match.origin and match.role is Role.FIGURE:
-            yield Step(match.origin.source, Role.FIGURE, (), match.label)
+            yield Step(match.origin.source, Role.FIGURE, (), match.label, match.number)
         if not (piece := pieces.get(match)):
             continue
         places = [place for place in chosen if chosen[place] is piece]
         too_late = [part for part in statements(piece.source) or () if part.binds & settled]
         source = without(piece.source, too_late)
         if places:
-            yield Step(source, Role.ANSWER, tuple(place.name for place in places), match.label)
+            names = tuple(place.name for place in places)
+            yield Step(source, Role.ANSWER, names, match.label, match.number)
             settled.update(*map(answer_names, places))
         elif source:
-            yield Step(source, Role.OWN, (), match.label)
+            yield Step(source, Role.OWN, (), match.label, match.number)
 
 
 def _without_idle_figures(steps: list[Step]) -> list[Step]:
@@ -87,11 +91,20 @@ def _in_working_order(steps: list[Step], given: set[str]) -> list[Step]:
     return ordered
 
 
-def _keeping_functions(steps: list[Step], given: set[str]) -> list[Step]:
-    """Answers are judged after the last cell. A `sum = 0` there must not break their `sum(...)`."""
-    rebound = given & {name for step in steps for name in defined_names(step.source)}
-    called = sorted({n for step in steps if rebound for n in CALL.findall(step.source)} & rebound)
-    if not called:
-        return steps
-    keep = f"_given = dict({', '.join(f'{name}={name}' for name in called)})"
-    return [Step(keep, Role.SETUP), *steps, Step(TAKE_BACK, Role.SETUP)]
+def _as_checked(steps: list[Step], matches: list[Match], lesson: Notebook) -> list[Step]:
+    """Answers are called after the last cell, but must see the helpers that their last check saw.
+
+    Learners use a helper's name again for the next exercise, or write `sum = 0` further down.
+    """
+    parts = [statements(step.source) or () for step in steps]
+    read_by_functions = {name for each in parts for p in each for name in p.uses - p.reads}
+    exercises = {name for place in lesson.having(Role.ANSWER) for name in answer_names(place)}
+    rebinds = [{n for p in each for n in p.binds} & read_by_functions - exercises for each in parts]
+    last_check = {name: m.number for m in matches for name in checked_names(m.cell.source)}
+    kept: list[dict[str, list[str]]] = [{} for _ in steps]
+    for name, number in ((name, step.number) for step in steps for name in step.names):
+        if last_check.get(name, 0) >= number:
+            last = max(at for at, step in enumerate(steps) if step.number <= last_check[name])
+            if later := set[str]().union(*rebinds[last + 1 :]):
+                kept[last][name] = sorted(later)
+    return [replace(step, kept=names) for step, names in zip(steps, kept, strict=True)]

@@ -1,6 +1,8 @@
 """A cell to run, and what came of it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
 
 STOPPED = "Stopped"  # the name of the error when a limit, an exit or a crash ended the worker
 
@@ -9,6 +11,19 @@ STOPPED = "Stopped"  # the name of the error when a limit, an exit or a crash en
 class Cell:
     source: str
     answer: str | None = None  # the exercise whose answer it should define
+    # By answer: the names that it will see as they are after this cell, whatever later cells do.
+    kept: Mapping[str, list[str]] = field(default_factory=dict)
+
+
+class Runnable(Protocol):
+    """A `Cell`, or a step of a learner's work."""
+
+    @property
+    def source(self) -> str: ...
+    @property
+    def answer(self) -> str | None: ...
+    @property
+    def kept(self) -> Mapping[str, list[str]]: ...
 
 
 @dataclass(frozen=True)

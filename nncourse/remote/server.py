@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from nncourse.checking.exercise import Lesson
-from nncourse.remote.cells import Cell
+from nncourse.remote.cells import Runnable
 from nncourse.remote.launching import Forker, Spawner
 from nncourse.remote.limits import Limits
 from nncourse.remote.session import Session
@@ -41,7 +41,7 @@ class Server:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def run(self, cells: Sequence[Cell], lesson: Lesson | None = None) -> Session:
+    def run(self, cells: Sequence[Runnable], lesson: Lesson | None = None) -> Session:
         """Run the cells in a new worker. This closes the session before, if it is still open."""
         self._close_session()
         self._session = Session(self._launcher, self.limits, cells, lesson)

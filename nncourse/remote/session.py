@@ -3,13 +3,13 @@
 import contextlib
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
 from nncourse.checking.calling import Crash, Outcome, StandIns
 from nncourse.checking.exercise import Lesson
-from nncourse.remote.cells import STOPPED, Cell, CellError, CellResult
+from nncourse.remote.cells import STOPPED, CellError, CellResult, Runnable
 from nncourse.remote.channel import Disconnected
 from nncourse.remote.inert import TEST_CELL
 from nncourse.remote.launching import Forker, Spawner
@@ -32,6 +32,7 @@ class _Step:
     name: str
     source: str
     answer: str | None = None
+    kept: Mapping[str, list[str]] = field(default_factory=dict)
     result: CellResult = field(default_factory=CellResult)
     before_line: int | None = None  # once it has been stopped, only this much is replayed
     translated: bool = False
@@ -44,14 +45,15 @@ class Session:
         self,
         launcher: Forker | Spawner,
         limits: Limits,
-        cells: Sequence[Cell],
+        cells: Sequence[Runnable],
         lesson: Lesson | None,
     ) -> None:
         self._launcher, self._limits = launcher, limits
         self._given = dict(lesson.given) if lesson else {}
         self._exercises = {each.name: each for each in lesson.exercises} if lesson else {}
         self._cells = [
-            _Step(f"<cell {number}>", cell.source, cell.answer) for number, cell in enumerate(cells)
+            _Step(f"<cell {number}>", cell.source, cell.answer, cell.kept)
+            for number, cell in enumerate(cells)
         ]
         self._tests: list[_Step] = []
         self._link: Link | None = None
@@ -141,6 +143,9 @@ class Session:
                 self._spent_on_own_cells += self._spent - before
             if self._link is None:
                 return
+            if step.kept:
+                with contextlib.suppress(Stopped, ValueError):  # the next request finds that out
+                    self._link.send("keep", dict(step.kept))
 
     def _run(self, step: _Step, seconds: float) -> None:
         link = self._link

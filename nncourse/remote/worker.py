@@ -1,5 +1,6 @@
 """The process that runs a learner's code. It holds no truth, and the judge trusts none of it."""
 
+import builtins
 import importlib
 import os
 import random
@@ -47,10 +48,15 @@ def serve(connection: socket.socket, limits: Limits) -> None:
 
 
 def _obey(channel: Channel, notebook: Notebook) -> None:
+    kept: dict[str, dict[str, Any]] = {}
     while True:
         match channel.receive():
             case ("given", functions):
                 Inert.given = functions
+            case ("keep", names_by_answer):
+                now = vars(builtins) | notebook.namespace
+                for answer, names in names_by_answer.items():
+                    kept[answer] = {name: now[name] for name in names if name in now}
             case ("run", name, source, before_line):
                 Inert.judging = name.startswith(inert.TEST_CELL)
                 result = notebook.run(name, source, before_line)
@@ -58,7 +64,8 @@ def _obey(channel: Channel, notebook: Notebook) -> None:
             case ("answer", name, arguments, stand_ins):
                 Inert.judging = True
                 try:
-                    outcome = _try_answer(notebook.namespace, name, arguments, stand_ins)
+                    rebound = kept.get(name, {}) | stand_ins
+                    outcome = _try_answer(notebook.namespace, name, arguments, rebound)
                     _report(channel, outcome, name in notebook.namespace)
                 except BaseException as error:  # a result too large to send, among others
                     _report(channel, Outcome(crash=describe_crash(error, notebook.namespace)), True)

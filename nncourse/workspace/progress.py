@@ -24,7 +24,7 @@ from nncourse.cells import (
 )
 from nncourse.checking.display import UnknownExercise
 from nncourse.checking.judge import Judge
-from nncourse.remote import Cell, Server
+from nncourse.remote import Server
 
 
 @dataclass
@@ -79,12 +79,11 @@ def _saved_work(folder: Path, name: str, lessons: dict[str, Notebook]) -> Work:
 
 
 def _judge(row: Progress, work: Work, server: Server) -> None:
-    cells = [Cell(step.source, answer=next(iter(step.names), None)) for step in work.steps]
     attempted = [name for name in row.exercises if name in work.answers]
     # An instructor's notebook may take its exercises from several lessons.
     for lesson, names in groupby(attempted, exercises.lesson_of):
         judge = Judge(lesson.exercises)
-        with server.run(cells, lesson) as session:
+        with server.run(work.steps, lesson) as session:
             for name in names:
                 status = judge.verdict(exercises.find(name), session.answer(name)).status
                 if status != "not_attempted":

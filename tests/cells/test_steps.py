@@ -3,6 +3,7 @@
 import pytest
 
 from nncourse.cells import Role
+from nncourse.remote import Server
 from tests.cells.sample import cell, edit, insert, master, released, run, solved, work_in
 
 
@@ -36,15 +37,38 @@ def test_a_figure_that_no_answer_needs_is_not_run(answer):
     assert Role.FIGURE not in {step.role for step in work.steps}
 
 
-@pytest.mark.parametrize("name", ["sum", "given"])
-def test_a_later_variable_does_not_break_a_function_that_an_answer_calls(name):
-    notebook = edit(solved(), double="def double(x):\n    return sum([x, x]) * given()")
+@pytest.fixture(scope="module")
+def server():
+    with Server(confined=False) as started:
+        yield started
+
+
+def judged(server, notebook):
+    with server.run(work_in(notebook).steps) as session:
+        return session.answer("double").call([4], {}).value, session.answer("guess").read().value
+
+
+@pytest.mark.parametrize("name", ["sum", "given", "helper", "TIMES"])
+def test_a_name_used_again_below_the_check_does_not_break_the_answer(server, name):
+    helper = "TIMES = 2\ndef helper(x):\n    return sum([x] * TIMES) * given()"
+    notebook = edit(solved(), double=f"{helper}\ndef double(x):\n    return helper(x)")
     notebook = insert(notebook, "check-double", cell("mine", f"{name} = 5"))
-    namespace = run(work_in(edit(notebook, guess=f"guess = {name} + 2")))
-    assert (namespace["double"](4), namespace["guess"]) == (8, 7)
+    assert judged(server, edit(notebook, guess=f"guess = {name} + 2")) == (8, 7)
 
 
-def test_a_function_of_the_learners_own_keeps_its_place():
+@pytest.mark.parametrize(
+    ("after", "source"),
+    [
+        ("double", "def given():\n    return 2"),
+        ("recap", "def given():\n    return 2\nassess = print\nassess('double', double)"),
+    ],
+)
+def test_a_helper_that_the_last_check_saw_counts(server, after, source):
     notebook = edit(solved(), double="def double(x):\n    return x * given()")
-    notebook = insert(notebook, "recap", cell("mine", "def given():\n    return 2"))
-    assert run(work_in(notebook))["double"](4) == 8
+    assert judged(server, insert(notebook, after, cell("mine", source))) == (8, 7)
+
+
+def test_a_helper_may_first_be_defined_below_the_check(server):
+    notebook = edit(solved(), double="def double(x):\n    return x * two()")
+    notebook = insert(notebook, "recap", cell("mine", "def two():\n    return 2"))
+    assert judged(server, notebook) == (8, 7)
