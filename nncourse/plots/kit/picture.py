@@ -74,7 +74,8 @@ def figure(
         raise ValueError("A picture needs alt text: one sentence that says what it shows.")
     width = width or (520 if columns == 1 else FULL_WIDTH)
     height = height or rows * (340 if columns <= 2 and rows == 1 else 260)
-    sheet = Figure((width / DPI, height / DPI), dpi=DPI, facecolor="white")
+    # The millionth keeps matplotlib 3.10 from cutting 479.999... pixels down to 479.
+    sheet = Figure(((width + 1e-6) / DPI, (height + 1e-6) / DPI), dpi=DPI, facecolor="white")
     sheet.set_layout_engine("constrained", w_pad=0.1, h_pad=0.1)
     FigureCanvasAgg(sheet)
     axes = sheet.subplots(rows, columns, **grid)
