@@ -7,9 +7,10 @@ from pathlib import Path
 
 from nbgrader.utils import parse_utc
 
-from nncourse.cells import Role, Unreadable, Work, choose_submission, find_work
+from nncourse.cells import Role, Step, Unreadable, Work, choose_submission, find_work
 from nncourse.errors import CourseError
 from nncourse.files import visible_files
+from nncourse.grading.given import local_copies
 from nncourse.grading.marking import mark_all, output_text
 from nncourse.grading.master import Master
 from nncourse.grading.results import Flag, OwnCell, Result
@@ -73,6 +74,8 @@ class Examiner:
         lesson = self.master.lesson
         # With no answer to judge, nothing of the student's is run, so nothing can earn a point.
         steps = [step for step in work.steps if not (work.blank and step.role is Role.OWN)]
+        after_setup = sum(step.role is Role.SETUP for step in steps)
+        steps.insert(after_setup, Step(local_copies(lesson.given), Role.SETUP, (), "the set-up"))
         cells = [Cell(step.source, answer=next(iter(step.names), None)) for step in steps]
         with server.run(cells, lesson) as session:
             ran = list(zip(steps, session.results, strict=True))

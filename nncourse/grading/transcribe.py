@@ -28,6 +28,15 @@ def transcribe(function: Any, parameters: list[str]) -> list[ast.stmt]:
     return writer.helpers + body
 
 
+def source_of(function: Any, name: str) -> str:
+    """A module that defines `name` as a copy of `function`, given `np`."""
+    if not _is_ours(function):
+        raise CannotTranscribe(repr(function))
+    writer = _Writer(taken={name})
+    definition = writer.definition(function, name)
+    return ast.unparse(ast.Module([*writer.helpers, definition], []))
+
+
 class _Writer:
     def __init__(self, taken: set[str]) -> None:
         self.taken = taken
@@ -112,6 +121,11 @@ class _Inliner(ast.NodeTransformer):
             if node.value.id == "self" or (isinstance(owner, ModuleType) and owner is not np):
                 return self._source(getattr(owner, node.attr))
         return self.generic_visit(node)
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        # A hook that is None here is never called, but Python would warn of the call.
+        return node.func if isinstance(node.func, ast.Constant) else node
 
     def visit_arg(self, node: ast.arg) -> ast.arg:
         return ast.arg(node.arg)  # without its annotation

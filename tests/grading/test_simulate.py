@@ -1,11 +1,16 @@
-"""The simulated class, and a class in which one mistake must cost once."""
+"""The simulated class, and answers that call given functions or earlier answers."""
 
+import inspect
 import json
+
+import numpy as np
+import pytest
 
 from nncourse import exercises
 from nncourse.cells import Role
 from nncourse.grading import simulate
 from nncourse.grading.course import Course
+from nncourse.grading.given import local_copies
 from nncourse.grading.master import Master
 from tests.grading.helper import REPOSITORY, cell, hand_in, make_course, master_of, outcome, run
 
@@ -31,6 +36,17 @@ def test_declared_mistakes_become_wrong_answers():
         declared = {mistake.kind for mistake in getattr(exercises.find(name), "mistakes", ())}
         # A transposed gradient crashes unless N = d, and is reported as that crash.
         assert declared - {"transpose"} <= {planted.mistake for _, planted in versions}
+
+
+@pytest.mark.parametrize("lesson", [each for each in exercises.lessons() if each.given])
+def test_the_workers_copies_of_given_functions_equal_the_originals(lesson):
+    namespace = dict.fromkeys(lesson.given)
+    exec(local_copies(lesson.given), namespace)
+    Z = np.array([[-1000.0, 0.0, 0.3], [2.0, -1.5, 1000.0]])
+    for name, original in lesson.given.items():
+        if namespace[name] and len(inspect.signature(original).parameters) == 1:
+            np.testing.assert_array_equal(namespace[name](Z), original(Z))
+    assert any(namespace[name] for name in lesson.given)
 
 
 def test_an_early_mistake_costs_once(root):

@@ -188,7 +188,7 @@ def test_feedback_names_the_mistake_keeps_text_as_text_and_gives_nothing_away(gr
     assert "injected" not in page.scripts
     assert page.text.count(SCRIPT) >= 5
     assert not [value for _, value in page.attributes if "alert" in (value or "")]
-    assert "a < b" in page.text and "$x_1 < x_2$" in page.text and "a < b:\n\n    <i>" in page.text
+    assert "a < b" in page.text and "x1<x2" in page.text and "a < b:\n\n    <i>" in page.text
     assert ("src", f"data:image/png;base64,{PIXEL}") in page.attributes
     assert "mean of the whole table" in pages["tampers"].text
     for secret in ("Rubric", "BEGIN SOLUTION", "keepdims=True)", "(a*x + 1)^2 * a"):
