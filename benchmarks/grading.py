@@ -96,7 +96,7 @@ def compare(scratch: Path, lessons: list[str], students: int, sample: int) -> Ta
             str(GOAL),
             f"{same} of {sample}",
         )
-    table.caption = "Scores differ where stock charges for one mistake more than once."
+    table.caption = "Scores can differ: stock charges again for a mistake that later answers call."
     return table
 
 
