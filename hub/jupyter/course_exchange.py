@@ -16,7 +16,7 @@ from nncourse.errors import CourseError
 from nncourse.files import write_atomically
 from nncourse.grading.collect.filing import EARLIER
 from nncourse.grading.course import Course
-from nncourse.grading.examiner import TIMESTAMP_FILE
+from nncourse.grading.submitted import TIMESTAMP_FILE
 from nncourse.workspace.folders import released_folder
 
 SECRET = "submission_secret.txt"

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from nncourse.errors import CourseError
 from nncourse.grading import scores, store
+from nncourse.grading.collect import receipts
 from nncourse.grading.course import Course
 from nncourse.grading.grader import Grader
 from nncourse.grading.results import Result
@@ -47,6 +48,7 @@ def grade(
 
 def _choose(course: Course, lesson: str, asked: Sequence[str]) -> list[str]:
     everyone = course.students(lesson)
+    asked = [receipts.student_called(course, lesson, text) or text for text in asked]
     for student in asked:
         if student not in everyone:
             raise CourseError(

@@ -7,13 +7,15 @@ from nncourse.errors import CourseError
 from nncourse.grading import extensions, late, times
 from nncourse.grading.collect import receipts
 from nncourse.grading.course import Course
-from nncourse.grading.examiner import TIMESTAMP_FILE
 from nncourse.grading.master import Master
 from nncourse.grading.penalty import share_per_day
 from nncourse.grading.register import register
+from nncourse.grading.submitted import TIMESTAMP_FILE
 
 
-def due(course: Course, lesson: str, when: str | None = None, student: str = "") -> list[str]:
+def due(
+    course: Course, lesson: str, when: str | None = None, student: str | None = None
+) -> list[str]:
     """Set the due date, or one student's; "none" removes it. Returns the dates as they stand."""
     lesson, zone = course.require_lesson(lesson), times.course_zone(course.config)
     share = share_per_day(course.config)
@@ -21,9 +23,10 @@ def due(course: Course, lesson: str, when: str | None = None, student: str = "")
     with course.lock(), course.gradebook() as gradebook:
         register(gradebook, lesson, Master.load(course, lesson).graded_cells)
         assignment = gradebook.find_assignment(lesson)
-        if when and student:
+        if student is not None:  # an empty one, from a script, must not move the class's date
             enrolled = [each.id for each in gradebook.students]
             student = _find_student(course, lesson, student, enrolled)
+        if when and student:
             _require_later(moment, assignment.duedate, zone)
             extensions.grant(gradebook, lesson, student, moment)
         elif when:

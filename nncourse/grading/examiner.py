@@ -2,6 +2,7 @@
 
 import re
 import traceback
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,16 +10,14 @@ from nbgrader.utils import parse_utc
 
 from nncourse.cells import Role, Step, Unreadable, Work, choose_submission, find_work
 from nncourse.errors import CourseError
-from nncourse.files import visible_files
 from nncourse.grading.given import local_copies
 from nncourse.grading.marking import mark_all, output_text
 from nncourse.grading.master import Master
-from nncourse.grading.results import Flag, OwnCell, Result
+from nncourse.grading.results import Flag, Mark, OwnCell, Result
+from nncourse.grading.submitted import TIMESTAMP_FILE, work_files
 from nncourse.grading.written import pictures_of
-from nncourse.remote import Cell, Limits, Server
+from nncourse.remote import CellResult, Limits, Server
 
-TIMESTAMP_FILE = "timestamp.txt"
-EXCHANGE_FILES = (TIMESTAMP_FILE, "submission_secret.txt")  # nbgrader's, not the student's
 MOST_NOTES = 20
 LONGEST_SHOWN = 100_000  # characters of one cell, and of all the student's own cells together
 
@@ -63,8 +62,7 @@ class Examiner:
                 )
 
     def _examine(self, server: Server, student: str, folder: Path) -> Result:
-        files = [folder / name for name in visible_files(folder) if str(name) not in EXCHANGE_FILES]
-        chosen = choose_submission(files, self.master.name, self.master.lessons)
+        chosen = choose_submission(work_files(folder), self.master.name, self.master.lessons)
         result = self._judge(server, student, chosen.work)
         flags: list[Flag] = ["several-notebooks"] if chosen.flagged else []
         notes = (chosen.notes + result.notes)[:MOST_NOTES]
@@ -76,16 +74,11 @@ class Examiner:
         steps = [step for step in work.steps if not (work.blank and step.role is Role.OWN)]
         after_setup = sum(step.role is Role.SETUP for step in steps)
         steps.insert(after_setup, Step(local_copies(lesson.given), Role.SETUP, (), "the set-up"))
-        cells = [Cell(step.source, answer=next(iter(step.names), None)) for step in steps]
-        with server.run(cells, lesson) as session:
+        with server.run(steps, lesson) as session:
             ran = list(zip(steps, session.results, strict=True))
             marks = mark_all(session, work, lesson, self.master.questions, self.secret)
         outputs = {step.label: output_text(result) for step, result in ran}
-        notes = [
-            f"{step.label.capitalize()} ended with {error.name}: {error.message[:200]}"
-            for step, result in ran
-            if (error := result.error) and step.role is not Role.SETUP
-        ]
+        notes = list(_errors(ran, marks))
         answers = work.answers | work.written
         return Result(
             student,
@@ -102,6 +95,17 @@ class Examiner:
             pictures={name: found for name in work.written if (found := _pictures(work, name))},
             own_cells=_own_cells(work, outputs),
         )
+
+
+def _errors(ran: list[tuple[Step, CellResult]], marks: list[Mark]) -> Iterator[str]:
+    """An own cell often lacks a figure's variable here. That is of note if an answer fails too."""
+    matters = any(mark.status == "error" for mark in marks)
+    for step, result in ran:
+        if not (error := result.error) or step.role not in (Role.ANSWER, Role.OWN):
+            continue
+        if matters or error.name != "NameError":
+            message = error.message[:200].removesuffix(".")
+            yield f"{step.label.capitalize()} ended with {error.name}: {message}."
 
 
 def _pictures(work: Work, name: str) -> dict[str, str]:

@@ -1,7 +1,6 @@
 """The one grading path, which `nncourse grade`, `nbgrader autograde` and Formgrader all take."""
 
 import hashlib
-import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -14,8 +13,7 @@ from traitlets.config import Configurable
 
 import nncourse
 from nncourse.errors import CourseError
-from nncourse.files import visible_files
-from nncourse.grading import autograded, late, scores, store
+from nncourse.grading import autograded, late, scores, store, submitted
 from nncourse.grading.course import Course
 from nncourse.grading.examiner import Examiner
 from nncourse.grading.master import Master
@@ -102,14 +100,12 @@ class Grader(Configurable):
         return self.course.submitted(student, self.lesson)
 
     def _fingerprint(self, student: str) -> str:
-        """Changes with the submission, the lesson, the checks, the secret or the limits."""
-        digest, folder = hashlib.sha256(self._rules), self._folder(student)
-        for name in visible_files(folder):
-            file = (folder / name).stat()
-            # Unzipping and copying can preserve the time of modification, but not that of change.
-            facts = (os.fspath(name), file.st_size, file.st_mtime_ns, file.st_ctime_ns)
-            digest.update(ascii(facts).encode())
-        return digest.hexdigest()
+        """The work's version, then a digest of all else that the result depends on."""
+        folder = self._folder(student)
+        # Of several notebooks, the newest counts.
+        files = [(path.name, path.stat().st_mtime_ns) for path in submitted.work_files(folder)]
+        rest = hashlib.sha256(self._rules + ascii(files).encode())
+        return submitted.version(folder) + rest.hexdigest()[:32]
 
 
 def _digest_of_rules(examiner: Examiner) -> bytes:

@@ -91,7 +91,8 @@ def _written_mark(question: Question, work: Work) -> Mark:
     is_answer = question.cell.role in (Role.ANSWER, Role.EXPLAIN)
     if is_answer and name not in work.written | work.answers:
         return Mark(name, "written", name, "not_attempted", 0.0)
-    return Mark(name, "written", name, "ungraded", None)
+    # With no points it is practice, and must not hold up the total.
+    return Mark(name, "written", name, "ungraded", None if question.cell.points else 0.0)
 
 
 def _run_tests(session: Session, questions: list[Question]) -> dict[str, Mark]:

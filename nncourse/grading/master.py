@@ -1,14 +1,13 @@
 """A lesson as the grader needs it: what is asked, how it is scored, and what may be shown."""
 
 import json
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from nncourse import exercises
 from nncourse.cells import Cell, Notebook, Role, lesson_path, read_lessons, read_notebook
-from nncourse.cells.code import checked_names, defined_names, statements
+from nncourse.cells.code import checked_names, needed_by, statements
 from nncourse.checking.exercise import Lesson
 from nncourse.errors import CourseError
 from nncourse.grading.course import Course
@@ -82,13 +81,8 @@ class Master:
 
 def _needed(test: Cell, above: tuple[Cell, ...]) -> tuple[Cell, ...]:
     """The ordinary cells above a test that define what it mentions, or what they do in turn."""
-    wanted = set(re.findall(r"\w+", test.source)) - defined_names(test.source)
-    needed: list[Cell] = []
-    for cell in reversed(above):
-        defined = defined_names(cell.source) if cell.kind == "code" else set()
-        used = cell.role is Role.FIGURE and defined & wanted
-        wanted -= defined
-        if used:
-            needed.insert(0, cell)
-            wanted |= set(re.findall(r"\w+", cell.source)) - defined
-    return tuple(needed)
+    cells = [cell for cell in above if cell.kind == "code"]
+    needed = needed_by([len(cells)], [cell.source for cell in (*cells, test)])
+    return tuple(
+        c for position, c in enumerate(cells) if position in needed and c.role is Role.FIGURE
+    )

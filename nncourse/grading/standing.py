@@ -1,25 +1,20 @@
 """Where each student stands in a lesson. The report, the feedback and the export all read this."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
 from pathlib import Path
 
 from nbgrader.api import Gradebook
 from sqlalchemy import make_url
 
-from nncourse.cells import Notebook, Unreadable, choose_submission, read_lessons
 from nncourse.errors import CourseError
-from nncourse.files import visible_files
-from nncourse.grading import late, scores, store
-from nncourse.grading.autograded import notebook_path
+from nncourse.grading import late, scores, store, submitted
 from nncourse.grading.collect import receipts
 from nncourse.grading.collect.filing import EARLIER, shelf_of
 from nncourse.grading.collect.receipts import Owner, Receipt
 from nncourse.grading.course import Course
-from nncourse.grading.examiner import EXCHANGE_FILES, LONGEST_SHOWN, TIMESTAMP_FILE
 from nncourse.grading.penalty import days_late, share_per_day
 from nncourse.grading.results import NO_WORK, Result
 from nncourse.grading.scores import Scores
@@ -135,13 +130,14 @@ def _read_class(
         due = gradebook.find_assignment(lesson).duedate
     names = {s.id: " ".join(filter(None, (s.first_name, s.last_name))) for s in gradebook.students}
     absent = {student for student in names if receipts.has_lasting_id(known.get(student))}
-    lessons = cache(lambda: read_lessons(course.solutions))
+    fingerprints = store.fingerprints(gradebook, lesson)
     excluded = course.directory.student_id_exclude.split(",")
     standings = []
     for student in sorted({*handed_in, *absent}.difference(excluded)):
-        receipt, result = receipts.read(course.submitted(student, lesson)), results.get(student)
-        if result and _may_have_changed(course, lesson, student):
-            result = result if _still_holds(course, lesson, result, lessons()) else None
+        folder = course.submitted(student, lesson)
+        receipt, result = receipts.read(folder), results.get(student)
+        if result and not _is_current(folder, result, fingerprints[student]):
+            result = None
         owner = known.get(student, Owner("", "", student, ""))
         is_undated = bool(receipt and receipt.late and result and not result.timestamp)
         standings.append(
@@ -153,46 +149,18 @@ def _read_class(
                 scores=marks[student] if result else Scores(),
                 receipt=receipt,
                 has_work=student in handed_in,
-                has_earlier_work=shelf_of(course.submitted(student, lesson)).exists(),
+                has_earlier_work=shelf_of(folder).exists(),
                 awaits_time=bool(is_undated and due and share),
             )
         )
     return Class(lesson, points, due, standings)
 
 
-def _may_have_changed(course: Course, lesson: str, student: str) -> bool:
-    folder, graded = course.submitted(student, lesson), notebook_path(course, lesson, student)
-    if not (folder.exists() and graded.exists()):
-        return folder.exists()
-    paths = [folder, *(folder / name for name in visible_files(folder))]
-    return max(path.stat().st_ctime_ns for path in paths) >= graded.stat().st_mtime_ns
-
-
-def _still_holds(
-    course: Course, lesson: str, result: Result, lessons: Mapping[str, Notebook]
-) -> bool:
-    """Copying a course folder changes its files' times too, so only their content can tell."""
-    folder, graded = (
-        path(result.student, lesson) for path in (course.submitted, course.autograded)
-    )
-    if graded.exists() and _content(folder / TIMESTAMP_FILE) != _content(graded / TIMESTAMP_FILE):
-        return False
-    files = [folder / name for name in visible_files(folder) if str(name) not in EXCHANGE_FILES]
-    try:
-        work = choose_submission(files, lesson, lessons).work
-    except Unreadable:
-        return result.status in NO_WORK
-    if result.status in NO_WORK:
-        return result.status == "failed"
-    now, then = (
-        {name: text[:LONGEST_SHOWN] for name, text in answers.items()}
-        for answers in (work.answers | work.written, result.answers)
-    )
-    return now == then
-
-
-def _content(path: Path) -> bytes:
-    return path.read_bytes() if path.is_file() else b""
+def _is_current(folder: Path, result: Result, fingerprint: str) -> bool:
+    """Whether the result is of the work that is filed now. It outlasts a deleted folder."""
+    if result.status == "failed" or not folder.exists():
+        return True
+    return fingerprint.startswith(submitted.version(folder))
 
 
 def number(value: float) -> str:

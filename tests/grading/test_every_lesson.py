@@ -3,7 +3,16 @@
 import pytest
 
 from nncourse.cells import Role, read_lessons
-from tests.grading.helper import REPOSITORY, hand_in, make_course, master_of, outcome, run
+from tests.grading.helper import (
+    REPOSITORY,
+    cell,
+    hand_in,
+    make_course,
+    master_of,
+    new_cell,
+    outcome,
+    run,
+)
 from tests.grading.notebooks import untouched
 
 LESSONS = read_lessons(REPOSITORY / "solutions")
@@ -29,3 +38,15 @@ def test_the_solution_earns_every_automatic_point_and_the_release_none(graded, l
     assert scores["untouched"].cells == dict.fromkeys(automatic | written, 0)
     assert results["untouched"].status == "blank"
     assert {mark.status for mark in results["untouched"].marks} == {"not_attempted"}
+
+
+def test_work_that_leans_on_the_lessons_variables_earns_its_points(tmp_path, confinement):
+    lesson = "02_linear_regression"
+    root, notebook = make_course(tmp_path, lesson), master_of(lesson)
+    cell(notebook, "four_point_weight")["source"] = "four_point_weight = np.polyfit(x4, y4, 1)[0]"
+    notebook["cells"] += [new_cell("a", "range = len = 3"), new_cell("b", "print(too_slow)")]
+    hand_in(root, "s1", lesson, notebook)
+    run(root, "nncourse", "grade", lesson)
+    result = outcome(root, lesson)[0]["s1"]
+    assert {mark.status for mark in result.marks if mark.kind == "exercise"} == {"correct"}
+    assert result.notes == []

@@ -2,6 +2,7 @@
 
 import contextlib
 import csv
+import json
 import shutil
 import sqlite3
 
@@ -12,8 +13,9 @@ from playwright.sync_api import sync_playwright
 
 from nncourse.grading.course import Course
 from tests.browser.lab import find_chromium
-from tests.grading.helper import run
+from tests.grading.helper import cell, master_of, new_cell, run
 from tests.week.helper import (
+    FILE,
     LESSON,
     blackboard,
     collect,
@@ -108,6 +110,45 @@ def test_work_that_has_changed_since_grading_has_no_grade_until_it_is_graded(roo
     assert rows["late"]["status"] == "unreadable, flagged"
     assert "earned 17" in rows["late"]["notes"]
     assert "late/earlier-submissions" in rows["late"]["notes"]
+
+
+def test_a_change_to_a_helper_alone_is_changed_work_too(root):
+    def hand_in_with(half):
+        answer = "def linear_loss(X, y, w, b):\n    return HALF * np.mean((X @ w + b - y) ** 2)"
+        work = json.loads(notebook("", linear_loss=answer))
+        work["cells"].append(new_cell("mine", f"HALF = {half}"))
+        collect(root, {"helped.ipynb": json.dumps(work).encode()}, "--replace")
+
+    hand_in_with(1)
+    command(root, "grade", LESSON, "--student", "helped")
+    assert totals(root)["helped"] == ("graded", "13")
+    hand_in_with(0.5)
+    assert totals(root)["helped"] == ("not graded", "")
+    command(root, "grade", LESSON, "--student", "helped")
+    assert totals(root)["helped"] == ("graded", "15")
+
+
+def test_a_written_answer_with_no_points_does_not_hold_up_the_total(root):
+    assert totals(root)["odd"] == ("to mark", "")
+    master = master_of(LESSON, root)
+    cell(master, "why_rescale")["metadata"]["nbgrader"]["points"] = 0
+    (root / "solutions" / LESSON / FILE).write_text(json.dumps(master), encoding="utf-8")
+    command(root, "grade", LESSON)
+    assert totals(root)["odd"] == ("graded", "11.7")
+    command(root, "report", LESSON)
+    assert "Practice" in feedback(root, "odd").read_text(encoding="utf-8")
+
+
+def test_a_student_is_known_by_their_id_in_the_lms_or_their_name(root):
+    for text in ("7", "Marked"):
+        table = command(root, "grade", LESSON, "--student", text)
+        assert "marked-7" in table and "prompt" not in table
+
+
+@pytest.mark.parametrize("student", ["", "nobody"])
+def test_an_extension_for_nobody_leaves_the_due_date_alone(root, student):
+    assert "No student" in refusal(root, ("due", LESSON, "2027-04-01", "--student", student))
+    assert "2027-03-13 17:00" in command(root, "due", LESSON)
 
 
 def test_nbgrader_gives_the_same_feedback_and_export_and_releases_it(root):

@@ -18,7 +18,7 @@ from nncourse.grading.collect import receipts
 from nncourse.grading.collect.receipts import RECEIPT_FILE, Owner, Receipt
 from nncourse.grading.collect.systems import Claim
 from nncourse.grading.course import Course
-from nncourse.grading.examiner import EXCHANGE_FILES, TIMESTAMP_FILE
+from nncourse.grading.submitted import EXCHANGE_FILES, TIMESTAMP_FILE, digest, work_files
 
 BLACKBOARD_RECEIPT = ".blackboard.txt"  # hidden, or the grader would take it for work
 EARLIER = "earlier-submissions"
@@ -68,7 +68,7 @@ def stage(folder: Path, handed: list[Claim], unzipped: list[Claim], archive_time
         os.utime(path, (modified, modified))
     receipt = Receipt(
         first.owner,
-        digest=_digest(folder),
+        digest=digest(work_files(folder)),
         sequence=first.attempt or numbers[-1],
         dated=(max(claim.entry.modified for claim in handed), archive_time),
         handed_in=first.handed_in.isoformat() if first.handed_in else None,
@@ -142,23 +142,13 @@ def _is_older(new: Receipt, old: Receipt) -> bool:
 def _receipt_for(folder: Path, owner: Owner) -> Receipt:
     """For work that came through the exchange, or was put there by hand."""
     modified = [(folder / name).stat().st_mtime for name in visible_files(folder)]
-    return Receipt(owner, _digest(folder), dated=(max(modified, default=0.0),))
+    return Receipt(owner, digest(work_files(folder)), dated=(max(modified, default=0.0),))
 
 
 def _record(folder: Path, receipt: Receipt) -> None:
     if receipt.handed_in:
         times.write_timestamp(folder / TIMESTAMP_FILE, datetime.fromisoformat(receipt.handed_in))
     receipts.write(folder, receipt)
-
-
-def _digest(folder: Path) -> str:
-    """Of the student's own files, whatever they are called."""
-    names = (name for name in visible_files(folder) if str(name) not in EXCHANGE_FILES)
-    digests = []
-    for name in names:
-        with (folder / name).open("rb") as content:
-            digests.append(hashlib.file_digest(content, "sha256").digest())
-    return hashlib.sha256(b"".join(sorted(digests))).hexdigest()
 
 
 def _free_name(name: str, taken: set[str]) -> str:

@@ -73,7 +73,7 @@ def student_called(course: Course, lesson: str, text: str) -> str | None:
     found = [
         student
         for student, owner in (owners(course, lesson) | lasting).items()
-        if text in (student, owner.lms_id) or text.casefold() == owner.name.casefold()
+        if text in (student, owner.lms_id) or (text and text.casefold() == owner.name.casefold())
     ]
     if len(found) > 1:
         raise CourseError(f"{text!r} could be {' or '.join(found)}; give one of these ids.")

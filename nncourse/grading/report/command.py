@@ -12,9 +12,9 @@ from pathvalidate import sanitize_filename
 from nncourse.errors import CourseError
 from nncourse.files import write_atomically
 from nncourse.grading.course import Course
-from nncourse.grading.examiner import EXCHANGE_FILES, TIMESTAMP_FILE
 from nncourse.grading.report.pages import Pages
 from nncourse.grading.standing import Standing, graded_gradebook, read_classes
+from nncourse.grading.submitted import EXCHANGE_FILES, TIMESTAMP_FILE
 
 REPORTS = "reports"
 
