@@ -11,8 +11,8 @@ c.CourseDirectory.release_directory = "notebooks"
 
 c.GenerateAssignment.exporter_class = "nncourse.grading.release.exporter.ReleaseExporter"
 
-c.Autograde.exporter_class = "nncourse.grading.plugin.GradingExporter"
-c.Autograde.pre_convert_hook = "nncourse.grading.plugin.expect_lesson"
+c.Autograde.exporter_class = "nncourse.grading.autograde.plugin.GradingExporter"
+c.Autograde.pre_convert_hook = "nncourse.grading.autograde.plugin.expect_lesson"
 c.Autograde.sanitize_preprocessors = []
 c.Autograde.autograde_preprocessors = []
 
@@ -21,7 +21,7 @@ c.GenerateFeedback.preprocessors = []
 c.ExportApp.plugin_class = "nncourse.grading.export.GradeExporter"
 
 # Late work loses this share of its score for each day begun, once `nncourse due` has set a date.
-c.AssignLatePenalties.plugin_class = "nncourse.grading.penalty.LatePenalty"
+c.AssignLatePenalties.plugin_class = "nncourse.grading.lateness.penalty.LatePenalty"
 c.LatePenalty.share_per_day = 0.1
 # The zone in which times are typed and shown. Without it, that is this computer's.
 # c.NbGraderAPI.timezone = "Europe/London"

@@ -19,9 +19,10 @@ import psutil
 from rich.console import Console
 from rich.table import Table
 
-from nncourse.grading import scores, simulate
+from nncourse.grading.autograde.grader import Grader
 from nncourse.grading.course import CONFIG_FILE, Course
-from nncourse.grading.grader import Grader
+from nncourse.grading.gradebook import scores
+from nncourse.grading.simulation import simulate
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 FLOOR, GOAL = 10, 25

@@ -15,8 +15,8 @@ from rich.console import Console
 from rich.table import Table
 
 from benchmarks.grading import REPOSITORY, STOCK_CONFIG, timed
-from nncourse.grading import rehearsal
 from nncourse.grading.course import CONFIG_FILE, Course
+from nncourse.grading.simulation import rehearsal
 
 FEEDBACK_FLOOR = 5
 

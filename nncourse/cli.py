@@ -130,7 +130,7 @@ def grade(
     ] = False,
 ) -> None:
     """Grade submitted/*/LESSON into gradebook.db and autograded/, on all cores."""
-    from nncourse.grading import command
+    from nncourse.grading.autograde import command
     from nncourse.grading.course import Course
 
     command.grade(Course.open(), lesson, student or (), force, unconfined)
@@ -193,8 +193,8 @@ def due(
     student: Annotated[str | None, typer.Option(metavar="ID", help="Grant an extension.")] = None,
 ) -> None:
     """Show or set a lesson's due date, or one student's."""
-    from nncourse.grading import deadlines
     from nncourse.grading.course import Course
+    from nncourse.grading.lateness import deadlines
 
     _say(deadlines.due(Course.open(), lesson, when, student))
 
@@ -206,8 +206,8 @@ def handed_in(
     when: Annotated[str, typer.Argument(help="Such as '2027-03-06 09:30'.")],
 ) -> None:
     """Record when late work came in. Canvas's and Moodle's downloads do not say."""
-    from nncourse.grading import deadlines
     from nncourse.grading.course import Course
+    from nncourse.grading.lateness import deadlines
 
     _say([deadlines.handed_in(Course.open(), lesson, student, when)])
 
@@ -220,7 +220,7 @@ def simulate(
     into: Annotated[Path, typer.Option(help="A new folder.")] = Path("simulated-course"),
 ) -> None:
     """Make a separate course folder with a simulated class's download, to try the week on."""
-    from nncourse.grading import rehearsal
     from nncourse.grading.course import Course
+    from nncourse.grading.simulation import rehearsal
 
     _say(rehearsal.prepare(Course.open(), lesson, into, students, lms).lines())

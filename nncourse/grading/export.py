@@ -14,7 +14,8 @@ from sqlalchemy.exc import DatabaseError
 from nncourse.cells import lesson_path, read_notebook
 from nncourse.errors import CourseError
 from nncourse.files import write_atomically
-from nncourse.grading import label, times
+from nncourse.grading import times
+from nncourse.grading.collect import label
 from nncourse.grading.course import Course
 from nncourse.grading.standing import FINAL, Class, Standing, graded_gradebook, number, read_classes
 

@@ -10,14 +10,16 @@ from nbgrader.api import Gradebook
 from sqlalchemy import make_url
 
 from nncourse.errors import CourseError
-from nncourse.grading import late, scores, store, submitted
+from nncourse.grading import submitted
 from nncourse.grading.collect import receipts
 from nncourse.grading.collect.filing import EARLIER, shelf_of
 from nncourse.grading.collect.receipts import Owner, Receipt
 from nncourse.grading.course import Course
-from nncourse.grading.penalty import days_late, share_per_day
+from nncourse.grading.gradebook import scores, store
+from nncourse.grading.gradebook.scores import Scores
+from nncourse.grading.lateness import late
+from nncourse.grading.lateness.penalty import days_late, share_per_day
 from nncourse.grading.results import NO_WORK, Result
-from nncourse.grading.scores import Scores
 
 FINAL = ("graded", "blank")  # the statuses under which there is a total
 EXPLANATIONS = {

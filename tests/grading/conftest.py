@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from nncourse.errors import CourseError
+from nncourse.grading.autograde.grader import Grader
 from nncourse.grading.course import Course
-from nncourse.grading.grader import Grader
 from nncourse.remote import require_confinement
 from tests.grading.helper import make_course
 from tests.grading.notebooks import LESSON

@@ -8,8 +8,8 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from nncourse.grading import scores, store
 from nncourse.grading.course import Course
+from nncourse.grading.gradebook import scores, store
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 SCRIPTS = Path(sysconfig.get_path("scripts"))

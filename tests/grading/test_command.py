@@ -12,8 +12,9 @@ from typer.testing import CliRunner
 
 from nncourse.cli import app
 from nncourse.errors import CourseError
-from nncourse.grading import grader, simulate
+from nncourse.grading.autograde import grader
 from nncourse.grading.course import Course
+from nncourse.grading.simulation import simulate
 from tests.grading.helper import ENVIRONMENT, hand_in, make_course, outcome
 from tests.grading.notebooks import FULL, LESSON, solved
 

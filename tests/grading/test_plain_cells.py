@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from nncourse.errors import CourseError
+from nncourse.grading.autograde.grader import Grader
 from nncourse.grading.course import Course
-from nncourse.grading.grader import Grader
 from nncourse.grading.master import Master
 from tests.grading.helper import cell, hand_in, new_cell, outcome, run
 

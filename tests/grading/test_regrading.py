@@ -8,9 +8,9 @@ import pytest
 from nbgrader.apps import NbGraderAPI
 
 from nncourse.errors import CourseError
-from nncourse.grading import examiner
+from nncourse.grading.autograde import examiner
+from nncourse.grading.autograde.grader import Grader
 from nncourse.grading.course import Course
-from nncourse.grading.grader import Grader
 from nncourse.grading.results import Mark, Result
 from tests.grading.helper import cell, hand_in, make_course, master_of, new_cell, outcome
 from tests.grading.notebooks import FULL, LESSON, WRITTEN, center_as, solved, untouched

@@ -8,10 +8,10 @@ import pytest
 
 from nncourse import exercises
 from nncourse.cells import Role
-from nncourse.grading import simulate
+from nncourse.grading.autograde.given import local_copies
 from nncourse.grading.course import Course
-from nncourse.grading.given import local_copies
 from nncourse.grading.master import Master
+from nncourse.grading.simulation import simulate
 from tests.grading.helper import REPOSITORY, cell, hand_in, make_course, master_of, outcome, run
 
 COURSE = Course.open(REPOSITORY)

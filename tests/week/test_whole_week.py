@@ -7,8 +7,9 @@ from datetime import UTC, datetime
 import pytest
 from bs4 import BeautifulSoup
 
-from nncourse.grading import label, rehearsal, simulate
+from nncourse.grading.collect import label
 from nncourse.grading.course import Course
+from nncourse.grading.simulation import rehearsal, simulate
 from tests.grading.helper import cell, master_of
 from tests.week.helper import LESSON, collect, command, exported, feedback, notebook, snapshot
 

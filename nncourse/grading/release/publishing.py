@@ -7,7 +7,7 @@ from nncourse.cells import lesson_names, lesson_path
 from nncourse.errors import CourseError
 from nncourse.files import visible_files
 from nncourse.grading.course import Course
-from nncourse.grading.register import register
+from nncourse.grading.gradebook.register import register
 from nncourse.grading.release.plan import Plan
 
 PAGES = ("course_map", "reference")  # notebooks at the top of solutions/, with no exercises

@@ -7,7 +7,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from nncourse.checking.display import message_html
-from nncourse.grading import label, times, written
+from nncourse.grading import times, written
+from nncourse.grading.collect import label
 from nncourse.grading.course import Course
 from nncourse.grading.master import Master
 from nncourse.grading.report import maths

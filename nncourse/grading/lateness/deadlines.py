@@ -4,12 +4,13 @@ import difflib
 from datetime import datetime
 
 from nncourse.errors import CourseError
-from nncourse.grading import extensions, late, times
+from nncourse.grading import times
 from nncourse.grading.collect import receipts
 from nncourse.grading.course import Course
+from nncourse.grading.gradebook.register import register
+from nncourse.grading.lateness import extensions, late
+from nncourse.grading.lateness.penalty import share_per_day
 from nncourse.grading.master import Master
-from nncourse.grading.penalty import share_per_day
-from nncourse.grading.register import register
 from nncourse.grading.submitted import TIMESTAMP_FILE
 
 

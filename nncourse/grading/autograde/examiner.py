@@ -10,8 +10,8 @@ from nbgrader.utils import parse_utc
 
 from nncourse.cells import Role, Step, Unreadable, Work, choose_submission, find_work
 from nncourse.errors import CourseError
-from nncourse.grading.given import local_copies
-from nncourse.grading.marking import mark_all, output_text
+from nncourse.grading.autograde.given import local_copies
+from nncourse.grading.autograde.marking import mark_all, output_text
 from nncourse.grading.master import Master
 from nncourse.grading.results import Flag, Mark, OwnCell, Result
 from nncourse.grading.submitted import TIMESTAMP_FILE, work_files

@@ -14,10 +14,10 @@ from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import Autograde, NbGraderException
 
 from nncourse.errors import CourseError
-from nncourse.grading import scores, store
-from nncourse.grading.autograded import notebook_path
+from nncourse.grading.autograde.autograded import notebook_path
+from nncourse.grading.autograde.grader import Grader
 from nncourse.grading.course import Course
-from nncourse.grading.grader import Grader
+from nncourse.grading.gradebook import scores, store
 
 
 def expect_lesson(assignment: str, student: str, notebooks: list[str]) -> None:

@@ -11,9 +11,11 @@ from pathlib import Path
 
 from nncourse.errors import CourseError
 from nncourse.files import write_atomically
-from nncourse.grading import deadlines, label, simulate
+from nncourse.grading.collect import label
 from nncourse.grading.course import CONFIG_FILE, Course
-from nncourse.grading.simulate import Planted
+from nncourse.grading.lateness import deadlines
+from nncourse.grading.simulation import simulate
+from nncourse.grading.simulation.simulate import Planted
 
 SYSTEMS = ("canvas", "moodle", "blackboard")
 MOST_STUDENTS = 5000

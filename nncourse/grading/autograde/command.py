@@ -10,12 +10,12 @@ from rich.table import Table
 from rich.text import Text
 
 from nncourse.errors import CourseError
-from nncourse.grading import scores, store
+from nncourse.grading.autograde.grader import Grader
 from nncourse.grading.collect import receipts
 from nncourse.grading.course import Course
-from nncourse.grading.grader import Grader
+from nncourse.grading.gradebook import scores, store
+from nncourse.grading.gradebook.scores import Scores
 from nncourse.grading.results import Result
-from nncourse.grading.scores import Scores
 
 
 def grade(

@@ -13,12 +13,15 @@ from traitlets.config import Configurable
 
 import nncourse
 from nncourse.errors import CourseError
-from nncourse.grading import autograded, late, scores, store, submitted
+from nncourse.grading import submitted
+from nncourse.grading.autograde import autograded
+from nncourse.grading.autograde.examiner import Examiner
+from nncourse.grading.autograde.parallel import examine_all
 from nncourse.grading.course import Course
-from nncourse.grading.examiner import Examiner
+from nncourse.grading.gradebook import scores, store
+from nncourse.grading.gradebook.register import register
+from nncourse.grading.lateness import late
 from nncourse.grading.master import Master
-from nncourse.grading.parallel import examine_all
-from nncourse.grading.register import register
 from nncourse.grading.results import NO_WORK, Result
 from nncourse.remote import Limits, require_confinement
 

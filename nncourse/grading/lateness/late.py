@@ -4,7 +4,8 @@ from nbgrader.api import Gradebook, SubmittedNotebook
 from nbgrader.preprocessors import AssignLatePenalties
 from traitlets.config import Config
 
-from nncourse.grading import extensions, scores
+from nncourse.grading.gradebook import scores
+from nncourse.grading.lateness import extensions
 
 
 def assign_penalties(gradebook: Gradebook, lesson: str, config: Config) -> None:

@@ -10,7 +10,7 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 from pathlib import Path
 
 from nncourse.errors import CourseError
-from nncourse.grading.examiner import Examiner
+from nncourse.grading.autograde.examiner import Examiner
 from nncourse.grading.results import Result
 from nncourse.remote import Server
 

@@ -16,8 +16,8 @@ from nbgrader.utils import find_all_files
 from nncourse.checking.display import message_html
 from nncourse.files import write_atomically
 from nncourse.grading.course import Course
+from nncourse.grading.gradebook.register import KERNEL
 from nncourse.grading.master import Master
-from nncourse.grading.register import KERNEL
 from nncourse.grading.results import Mark, OwnCell, Result
 from nncourse.grading.submitted import EXCHANGE_FILES
 from nncourse.grading.written import to_html

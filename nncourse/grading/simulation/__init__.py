@@ -1,0 +1,1 @@
+"""A made-up class, labelled as simulated, to try the course on."""
