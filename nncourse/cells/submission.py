@@ -24,8 +24,8 @@ def choose_submission(
     paths: Iterable[Path], name: str, lessons: Mapping[str, Notebook]
 ) -> Submission:
     """The newest copy of lesson `name` that holds answers, whatever the files are called."""
-    files = sorted(paths, key=lambda path: (not _named_as_notebook(path), path))
-    if sum(map(_named_as_notebook, files)) > MAX_FILES:
+    files = sorted(paths, key=lambda path: (not is_notebook(path.name), path))
+    if sum(is_notebook(path.name) for path in files) > MAX_FILES:
         raise Unreadable(f"More than the limit of {MAX_FILES} notebooks were handed in.")
     copies, causes = [], {}
     for path in files[:MAX_FILES]:
@@ -42,7 +42,7 @@ def choose_submission(
 
     best, *rest = sorted(copies, key=rank, reverse=True)
     rivals = [copy for copy in rest if not copy.work.blank and _differ(copy.work, best.work)]
-    unread = [cause for path, cause in causes.items() if _named_as_notebook(path)]
+    unread = [cause for path, cause in causes.items() if is_notebook(path.name)]
     notes = []
     if rivals:
         others = ", ".join(copy.path.name for copy in rivals)
@@ -68,8 +68,9 @@ def _read_copy(path: Path, name: str, lessons: Mapping[str, Notebook]) -> Submis
     return Submission(path, notebook, work, work.notes)
 
 
-def _named_as_notebook(path: Path) -> bool:
-    return ".ipynb" in path.name.lower()
+def is_notebook(name: str) -> bool:
+    """By its name, to which a browser may have added, as in `lesson.ipynb.txt`."""
+    return ".ipynb" in name.lower()
 
 
 def _differ(first: Work, second: Work) -> bool:

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from nncourse.cells.submission import is_notebook
 from nncourse.errors import CourseError
 
 MOST_BYTES, MOST_FILES = 2 * 10**9, 20_000  # of a download, unpacked
@@ -35,10 +36,6 @@ class Entry:
     @property
     def label(self) -> str:
         return "/".join(self.parts)
-
-
-def is_notebook(name: str) -> bool:
-    return ".ipynb" in name.lower()
 
 
 def is_zip(name: str) -> bool:

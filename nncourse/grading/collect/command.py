@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from nncourse.cells import Unreadable, identify, read_lessons, read_notebook
+from nncourse.cells.submission import is_notebook
 from nncourse.errors import CourseError
 from nncourse.grading import times
 from nncourse.grading.collect import filing, folders, label, receipts, systems
-from nncourse.grading.collect.archive import Entry, Unpacker, is_notebook, is_zip
+from nncourse.grading.collect.archive import Entry, Unpacker, is_zip
 from nncourse.grading.collect.systems import Claim
 from nncourse.grading.course import Course
 

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 
+from nncourse.cells.submission import is_notebook
 from nncourse.grading import times
-from nncourse.grading.collect.archive import Entry, is_notebook, is_zip
+from nncourse.grading.collect.archive import Entry, is_zip
 from nncourse.grading.collect.receipts import Owner
 
 # Hours ahead of UTC, for the zones that Blackboard's receipts most often name.
