@@ -19,10 +19,12 @@ def assess(name: str, answer: object) -> Verdict:
     from nncourse import exercises
     from nncourse.checking.calling import LocalAnswer
     from nncourse.checking.judge import Judge
+    from nncourse.checking.own_work import NotebookAnswer
 
-    exercise = exercises.find(name)
-    judge = Judge(exercises.lesson_of(name).exercises)
-    return judge.verdict(exercise, LocalAnswer.of(name, answer))
+    lesson, local = exercises.lesson_of(name), LocalAnswer.of(name, answer)
+    if local.namespace.get("__name__") == "__main__":
+        local = NotebookAnswer(local, lesson.given)
+    return Judge(lesson.exercises).verdict(exercises.find(name), local)
 
 
 def check(name: str, answer: object) -> None:

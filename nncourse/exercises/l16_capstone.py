@@ -6,8 +6,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from nncourse import nn
-from nncourse.checking.kinds import Code, Edge, Explain, Lesson, Mistake, Predict
-from nncourse.exercises.parts.scoring import CLASSES, OwnPartsOnly, score
+from nncourse.checking.kinds import Code, Edge, Explain, Lesson, Mistake, Predict, Property
+from nncourse.exercises.parts.scoring import CLASSES, score
 
 Array = np.ndarray
 
@@ -151,7 +151,7 @@ EXERCISES = (
             "both at x and at −x, and yet low for other things?",
         ),
     ),
-    OwnPartsOnly(
+    Property(
         name="train_and_predict",
         section="Your network",
         truth=train_and_predict,

@@ -9,9 +9,11 @@ from importlib.machinery import ModuleSpec
 from typing import Any, ClassVar
 
 import numpy as np
+import tqdm.std
 
 # Nobody sees a worker's figures, and importing pyplot takes longer than grading ten submissions.
 PACKAGES = {"nncourse", "matplotlib", "mpl_toolkits", "pylab", "seaborn", "ipywidgets", "IPython"}
+PACKAGES |= {"rich"}  # its progress bars need a thread
 TEST_CELL = "<test"  # how the file name of an instructor's cell begins
 
 
@@ -39,7 +41,9 @@ class Inert:
         if self._is_course() and _caller().f_code.co_filename.startswith(TEST_CELL):
             raise self.refusal()  # or a test that calls `check` would pass without checking
         decorating = len(arguments) == 1 and inspect.isfunction(arguments[0])
-        return arguments[0] if decorating and self._path.startswith("ipywidgets") else self
+        if self._path == "rich.progress.track" or (decorating and "ipywidgets" in self._path):
+            return arguments[0]
+        return self
 
     def __iter__(self) -> Iterator["Inert"]:
         """As many items as an assignment such as `X, y = ...` asks for; in a loop, none."""
@@ -119,3 +123,4 @@ def install() -> None:
     for name in [name for name in sys.modules if name.partition(".")[0] in PACKAGES]:
         del sys.modules[name]
     sys.meta_path.insert(0, _Importer())
+    tqdm.notebook = sys.modules["tqdm.notebook"] = tqdm.std  # the same bars, without widgets

@@ -10,7 +10,7 @@ _numbers = count()
 def notebook(source):
     source, name = textwrap.dedent(source), f"<cell {next(_numbers)}>"
     linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
-    namespace = {}
+    namespace = {"__name__": "__main__"}
     exec("import numpy as np\nfrom nncourse.nn import sigmoid, softmax", namespace)
     exec(compile(source, name, "exec"), namespace)
     return namespace

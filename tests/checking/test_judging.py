@@ -210,3 +210,20 @@ def test_a_zero_for_an_array_of_zeros_is_not_a_lost_axis():
 @pytest.mark.parametrize("typed", ["same", " The  Same. ", "'the same'"])
 def test_a_choice_may_be_typed_loosely(typed):
     assert 'You predicted "the same"' in assess("twenty_copies", typed).message
+
+
+def test_a_call_into_the_course_fails_here_as_it_would_in_grading():
+    source = "from nncourse import nn\ndef softmax(Z):\n    return nn.softmax(Z)"
+    verdict = assess("softmax", notebook(source)["softmax"])
+    assert verdict.status == "error"
+    assert "return nn.softmax(Z)" in verdict.message
+    assert "not available in grading" in verdict.message
+
+
+def test_given_functions_may_be_called_by_any_name():
+    source = """
+        from nncourse import nn
+        def forward(X, W1, b1, W2, b2):
+            return (H := nn.sigmoid(X @ W1 + b1)), softmax(H @ W2 + b2)
+    """
+    assert assess("forward", notebook(source)["forward"]).status == "correct"

@@ -25,7 +25,7 @@ def run(lesson, seed=None, mocked=("check", "needs", "plots", "explore", "playgr
 
     `alter` makes another answer from each function that is one.
     """
-    namespace, shown = {}, []
+    namespace, shown = {"__name__": "__main__"}, []
     code_cells = [cell for cell in cells(lesson) if cell.cell_type == "code"]
     with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="error"):
         for cell in code_cells:

@@ -7,11 +7,12 @@ import pytest
 from pytest import approx
 
 from benchmarks import capstone
-from nncourse import assess, data, exercises, nn
+from nncourse import assess, data, exercises
 from nncourse.checking.judge import Judge
 from nncourse.exercises.parts import scoring
 from nncourse.explorers import filters
 from nncourse.remote import Cell, Server
+from tests.checking.learner import notebook
 from tests.lessons.answers import l16_capstone as answers
 from tests.lessons.running import SEEDS, assert_usually, cells, solved
 
@@ -144,10 +145,12 @@ def test_a_verdict_says_how_near_the_bar_is(accuracies, words):
 
 
 def test_the_check_refuses_the_courses_own_parts_as_grading_does():
-    def borrowing(X, labels, X_new, rng):
-        X, X_new = nn.standardize(X, X_new)
-
-    verdict = assess("train_and_predict", borrowing)
+    source = """
+        from nncourse import nn
+        def borrowing(X, labels, X_new, rng):
+            X, X_new = nn.standardize(X, X_new)
+    """
+    verdict = assess("train_and_predict", notebook(source)["borrowing"])
     assert verdict.status == "error"
     assert "nn.standardize(X, X_new)" in verdict.message
     assert "would not count" in verdict.message

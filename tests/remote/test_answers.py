@@ -133,3 +133,17 @@ def test_importing_the_courses_own_answer_earns_nothing(server):
         verdict = Judge(lesson.exercises).verdict(exercise, answer)
         assert verdict.status == "error"
         assert "cannot be used" in verdict.message
+
+
+@pytest.mark.parametrize(
+    "bar",
+    [
+        "tqdm import tqdm",
+        "tqdm.auto import tqdm",
+        "tqdm.notebook import tqdm",
+        "rich.progress import track",
+    ],
+)
+def test_a_loop_under_a_progress_bar_runs(server, bar):
+    with server.run([function(f"from {bar} as bar\nreturn sum(bar(range(5)))")], None) as session:
+        assert session.answer("f").call([], {}).value == 10

@@ -6,20 +6,14 @@ below the sound networks, so that the luck of a split decides nothing. `python -
 benchmarks.capstone` measures the margins, and docs/capstone.md records them.
 """
 
-import sys
-from collections.abc import Sequence
 from dataclasses import replace
-from types import FrameType
 from typing import Any
 
 import numpy as np
 
 from nncourse import data
-from nncourse.checking.calling import LocalAnswer, Outcome, StandIns
 from nncourse.checking.comparing import wrong_shape
-from nncourse.checking.exercise import Attempt
-from nncourse.checking.kinds import Fault, Property, Run, Seed, as_array
-from nncourse.checking.verdict import Verdict
+from nncourse.checking.kinds import Fault, Run, Seed, as_array
 from nncourse.data.negatives import with_negatives
 
 TRAINING, NEW, CLASSES = 4000, 2000, 10
@@ -113,35 +107,3 @@ def _suggestion(name: str, reached: dict[str, float], predicted: np.ndarray) -> 
         "round needs more of the hidden layer: try more units or more epochs, and a lower rate "
         "if the loss jumps about."
     )
-
-
-class OwnPartsOnly(Property):
-    """Grading has no `nncourse.nn` or `nncourse.data`, so `check` refuses them as well."""
-
-    def examine(self, attempt: Attempt, seed: int) -> Verdict:
-        answer = attempt.answer
-        if isinstance(answer, LocalAnswer) and answer.target is not self.truth:
-            attempt.answer = _Watched.of(answer.name, answer.target)
-        return super().examine(attempt, seed)
-
-
-class _Watched(LocalAnswer):
-    def call(self, arguments: Sequence[Any], stand_ins: StandIns) -> Outcome:
-        if sys.getprofile():  # the learner is profiling, and there is room for one hook only
-            return super().call(arguments, stand_ins)
-        sys.setprofile(_refuse_the_course)
-        try:
-            return super().call(arguments, stand_ins)
-        finally:
-            sys.setprofile(None)
-
-
-def _refuse_the_course(frame: FrameType, event: str, _: Any) -> None:
-    """Python calls this on entering any function. Its error is reported at the learner's line."""
-    if event == "call":
-        package = frame.f_globals.get("__package__")
-        if package in ("nncourse.nn", "nncourse.data"):
-            raise RuntimeError(
-                f"{package} is not available in grading, so this would not count. "
-                "Paste in your own version from an earlier lesson."
-            )
