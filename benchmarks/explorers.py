@@ -85,7 +85,8 @@ def redraw_times(explorer, moves):
     figure, drawing = explorer.picture.figure, []
     figure.set_layout_engine("constrained")
     for values in visited[:: max(1, len(visited) // moves)]:
-        update(**values)
+        with np.errstate(all="ignore"):
+            update(**values)
         began = time.process_time()
         plots.figure("Anew.", columns=len(figure.axes))
         print_figure(figure, "png")  # as a notebook shows a pyplot figure

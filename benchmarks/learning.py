@@ -7,14 +7,15 @@ figures included. Each warm figure is the best of a few calls, and the table sho
 import argparse
 import contextlib
 import io
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
-from functools import partial
-from pathlib import Path
+from functools import partial, wraps
+from typing import Any
 
 import nbformat
 from nbclient import NotebookClient
@@ -24,8 +25,7 @@ from rich.table import Table
 from nncourse import check, exercises, hint
 from nncourse.checking.display import NotYet
 from nncourse.checking.kinds import Code, Derive
-
-SOLUTIONS = Path(__file__).parents[1] / "solutions"
+from tests.lessons.running import SOLUTIONS, solved
 
 FIRST_CALL = """
 import time, numpy, IPython.display
@@ -56,25 +56,27 @@ def warm_checks() -> dict[str, dict[str, float]]:
     for exercise in (each for lesson in exercises.lessons() for each in lesson.exercises):
         if exercise.kind == "explain" or exercise.cpu_budget:
             continue
-        times["right"][exercise.name] = seconds(partial(check, exercise.name, exercise.truth), 3)
+        solution = getattr(solved(exercises.lesson_of(exercise.name).name), exercise.name)
+        times["right"][exercise.name] = seconds(partial(check, exercise.name, solution), 3)
         if isinstance(exercise, Code | Derive):
-            wrong = [mistake.variant for mistake in exercise.mistakes] + [_unknown(exercise)]
+            wrong = [mistake.variant for mistake in exercise.mistakes] + [_spoiled(solution)]
             calls = (partial(check, exercise.name, answer) for answer in wrong)
             times["wrong"][exercise.name] = max(seconds(call, 3) for call in calls)
     return times
 
 
-def _unknown(exercise: Code | Derive) -> object:
-    def spoiled(value: object) -> object:
-        return [*map(spoiled, value)] if isinstance(value, list | tuple) else value + 0.37
+def _spoiled(solution: Any) -> object:
+    def shifted(value: Any) -> Any:
+        return [*map(shifted, value)] if isinstance(value, list | tuple) else value + 0.37
 
-    if isinstance(exercise, Derive):
-        return f"({exercise.truth}) + 0.37"
-    return lambda *arguments: spoiled(exercise.truth(*arguments))
+    if callable(solution):
+        return wraps(solution)(lambda *arguments: shifted(solution(*arguments)))
+    return f"({solution}) + 0.37"
 
 
 def run_lesson(name: str) -> None:
-    NotebookClient(nbformat.read(SOLUTIONS / name / f"{name}.ipynb", as_version=4)).execute()
+    notebook = nbformat.read(SOLUTIONS / name / f"{name}.ipynb", as_version=4)
+    NotebookClient(notebook).execute(stderr=subprocess.DEVNULL)
 
 
 def main() -> None:
@@ -98,10 +100,18 @@ def main() -> None:
     table.add_row("warm hint", f"{1000 * seconds(partial(hint, last), 3):.2f} ms", "")
 
     with tempfile.TemporaryDirectory() as folder:
-        commands = (["--help"], ["start", folder, "--no-launch"], ["progress", folder])
-        for command in commands:
+
+        def time_command(note: str, *command: str) -> None:
             spent = seconds(partial(python, "-m", "nncourse", *command))
-            table.add_row(f"nncourse {command[0]}", f"{spent:.2f} s", "")
+            table.add_row(f"nncourse {command[0]}{note}", f"{spent:.2f} s", "")
+
+        time_command("", "--help")
+        time_command("", "start", folder, "--no-launch")
+        time_command(", untouched", "progress", folder)
+        shutil.copytree(SOLUTIONS, folder, dirs_exist_ok=True)
+        time_command(", all solved", "progress", folder)
+        time_command(", all solved", "update", "--dir", folder)
+        time_command(" --check", "release", "--check")
 
     if not options.no_lessons:
         lessons = {name: seconds(partial(run_lesson, name)) for name in exercises.lesson_names()}

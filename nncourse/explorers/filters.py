@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from itertools import product
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from nncourse.plots import figure
 MARGINS = ((1, 1), (5, 5))  # blank rows and columns around the image: a shift loses nothing
 LEFT_EDGE = np.array([[-1.0, 0.0, 1.0]] * 3) / 3  # blank on the left, ink on the right
 GARMENTS = ("Trouser", "Pullover", "Bag", "Sneaker")
+SHIFTS = range(-3, 4)
 
 
 def edges_to_strips(slide_filter: Callable, images: Samples) -> Explorer:
@@ -37,13 +39,17 @@ def edges_to_strips(slide_filter: Callable, images: Samples) -> Explorer:
         padding = [((size - 1) // 2, size // 2) for size in weights.shape]
         return np.pad(np.asarray(slide_filter(image, weights), dtype=float), padding)
 
-    @cache
     def first_layer(garment: str, shift: int) -> tuple[np.ndarray, ...]:
         image = np.roll(np.pad(_boldest(images, garment), MARGINS), shift, axis=1)
         return image, relu(slid(image, LEFT_EDGE)), relu(slid(image, -LEFT_EDGE))
 
+    @cache
+    def first_layers() -> dict[tuple[str, int], tuple[np.ndarray, ...]]:
+        """One wait while the cell runs, so that a move has only the second layer to compute."""
+        return {pair: first_layer(*pair) for pair in product(GARMENTS, SHIFTS)}
+
     def update(garment: str, gap: int, shift: int) -> str:
-        image, left, right = first_layer(garment, shift)
+        image, left, right = first_layers()[garment, shift]
         first_column = np.eye(1, gap + 1)
         # No edge exceeds 1, so with a bias of -1 it takes both: lesson 06's AND.
         strips = relu(slid(left, first_column) + slid(right, first_column[:, ::-1]) - 1)
@@ -56,7 +62,7 @@ def edges_to_strips(slide_filter: Callable, images: Samples) -> Explorer:
         update,
         garment=Choice("garment", GARMENTS),
         gap=Integer("gap (pixels)", 2, 28, start=10),
-        shift=Integer("shift (pixels)", -3, 3, start=0),
+        shift=Integer("shift (pixels)", SHIFTS[0], SHIFTS[-1], start=0),
     )
 
 
