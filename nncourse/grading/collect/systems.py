@@ -1,10 +1,10 @@
 """How Canvas, Moodle and Blackboard name the files in a download. Sources: docs/teaching.md."""
 
-import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
+from itertools import takewhile
 
 from nncourse.cells.submission import is_notebook
 from nncourse.grading import times
@@ -160,7 +160,8 @@ def _blackboard_owners(matches: Matches) -> dict[str, Owner]:
             owners[found["stem"]] = Owner("Blackboard", named[2], named[2], named[1])
             titles.add(found["stem"].removesuffix(named[2]))
     stems = {found["stem"] for _, found in matches}
-    shared = os.path.commonprefix(list(stems)).rpartition("_")[0] + "_"
+    columns = zip(*(stem.split("_")[:-1] for stem in stems), strict=False)
+    shared = "".join(f"{words[0]}_" for words in takewhile(lambda w: len(set(w)) == 1, columns))
     for stem in stems - owners.keys():
         title = max((title for title in titles if stem.startswith(title)), key=len, default="")
         is_sure = title or stem.count("_") == 1
