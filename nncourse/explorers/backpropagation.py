@@ -6,7 +6,7 @@ import numpy as np
 
 from nncourse.explorers import Choice, Explorer, Integer, Slider
 from nncourse.nn import cross_entropy, one_hot, sigmoid, softmax
-from nncourse.plots import BLUE, GREY, INK, PURPLE, RED, Regions, draw_classes, figure
+from nncourse.plots import BLUE, INK, PURPLE, RED, Regions, draw_classes, figure
 from nncourse.plots.backpropagation import Diagram
 
 Array = np.ndarray
@@ -79,7 +79,7 @@ def replay(journey: Sequence[Sequence[Array]], X: Array, labels: Array) -> Explo
     left.set(xlim=(-0.6, 1.6), ylim=(-0.6, 1.6), xlabel="$x_1$", ylabel="$x_2$")
     regions = Regions(left, resolution=60)
     draw_classes(left, X, labels, size=11)
-    (lines,) = left.plot([], [], "--", color=GREY, linewidth=1.2)
+    (lines,) = left.plot([], [], "--", color=PURPLE, linewidth=1.8, zorder=2)
     Y = one_hot(labels, 2)
     losses = [cross_entropy(_forward(X, *network)[1], Y) for network in journey]
     right.plot(losses, color=BLUE, linewidth=2)
@@ -95,8 +95,7 @@ def replay(journey: Sequence[Sequence[Array]], X: Array, labels: Array) -> Explo
         outputs = (f"({a:.0f}, {b:.0f}) → {p:.2f}" for (a, b), p in zip(X, P[:, 1], strict=True))
         return "Probability of class 1:  " + ",  ".join(outputs)
 
-    last = len(journey) - 1
-    return Explorer(picture, update, step=Integer("step", 0, last, last))
+    return Explorer(picture, update, step=Integer("step", 0, len(journey) - 1, 0))
 
 
 def _forward(X: Array, *network: Array) -> tuple[Array, Array]:
