@@ -107,7 +107,10 @@ def _parts(value: Any, like: Any, label: str) -> Parts:
 def _holds(value: Any, like: Sequence[Any]) -> bool:
     """Whether `value` is a sequence that matches `like` item for item, as a stacked array may."""
     if isinstance(value, np.ndarray):
-        return all(value.shape == (len(like), *np.shape(item)) for item in like)
+        return all(
+            not isinstance(item, list) and value.shape == (len(like), *np.shape(item))
+            for item in like
+        )
     return isinstance(value, list | tuple) and len(value) == len(like)
 
 

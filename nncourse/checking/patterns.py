@@ -93,7 +93,7 @@ def _rearranged(pairs: list[Pair]) -> Cause | None:
 
 
 def _holds_shares(pair: Pair, combine: Callable[..., Any]) -> bool:
-    if pair.got.ndim <= pair.want.ndim:
+    if pair.got.ndim <= pair.want.ndim or not pair.got.size:
         return False
     shares = pair.got.sum(axis=1) if (pair.got.ndim, pair.want.ndim) == (2, 0) else pair.got
     return close(np.asarray(combine(shares, axis=0)), pair.want)

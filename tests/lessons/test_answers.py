@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import warnings
 
 import numpy as np
 import pytest
@@ -88,6 +89,8 @@ def test_nonsense_gets_a_clear_sentence(exercise):
     assert "a string" in judged(lambda *_: "done").message
     assert "KeyError" in judged(raises).message
     assert "function" in judged(3).message
+    with warnings.catch_warnings(action="error"):
+        assert judged(lambda *_: np.zeros(0)).message
     if isinstance(exercise, Code):
         assert "NaN" in judged(lambda *given: all_nan(exercise.truth(*given))).message
         too_many = judged(lambda *given: (exercise.truth(*given),) * 17).message
