@@ -3,13 +3,16 @@
 Redraw: CPU time from a control's new value to the encoded frame, over a sweep of every control.
 Beside it is what `interact` does for the same move: the same arithmetic, a new figure with as many
 axes, its layout, a full draw, and a PNG at the same resolution. That side is not charged for
-creating its artists again, nor for `interact` itself, so the ratio errs on the low side.
+creating its artists again, nor for `interact` itself, so the ratio errs on the low side. One
+explorer is also timed against the real `interact`.
 
 In JupyterLab: wall time from the click on a control to the new picture's having loaded, and the
 frames a second that the playground shows while it trains. These need Chromium.
 """
 
 import argparse
+import contextlib
+import io
 import shutil
 import statistics
 import tempfile
@@ -17,13 +20,16 @@ import time
 
 import ipywidgets
 import numpy as np
-from IPython.core.pylabtools import print_figure
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.pylabtools import print_figure, select_figure_formats
+from IPython.display import display
 from rich.console import Console
 from rich.table import Table
 
 from nncourse import plots
-from nncourse.explorers import Explorer
+from nncourse.explorers import Explorer, regression
 from nncourse.explorers.live.panel import Panel
+from nncourse.plots.regression import MovingLine
 from tests.browser.lab import find_chromium, jupyterlab, write_notebook
 from tests.lessons.running import SOLUTIONS, run
 
@@ -109,6 +115,44 @@ def redraw_table(lessons, moves):
     return table
 
 
+def interact_table(moves):
+    """Lesson 02's descent under the real `interact`, as a check on the estimates above."""
+    shell = InteractiveShell.instance()
+    select_figure_formats(shell, "png")
+    shell.display_formatter.active_types = shell.display_formatter.format_types
+    lesson = run("02_linear_regression", mocked=("check", "needs", "plots"))
+    x, y = lesson.x4, lesson.y4
+
+    def loss(w, b):
+        return 0.5 * np.mean((w[..., None] * x + b[..., None] - y) ** 2, axis=-1)
+
+    def draw(lr=0.04):
+        path = [np.array([-0.2, -0.5])]
+        for _ in range(30):
+            slope = lesson.linear_gradient(x[:, None], y, path[-1][:1], path[-1][1])
+            path.append(path[-1] - lr * np.append(*slope))
+        picture, (left, right) = plots.figure("Anew.", columns=2)
+        MovingLine(left, x, y).show(*path[-1])
+        plots.draw_loss_contours(right, loss, regression.WEIGHTS, regression.BIASES)
+        plots.Trail(right).show(path)
+        display(picture.figure)
+
+    def a_move(slider):
+        values = sweep(slider, moves)
+        began = time.process_time()
+        for value in values:
+            slider.value = value
+        return 1000 * (time.process_time() - began) / len(values)
+
+    with contextlib.redirect_stdout(io.StringIO()):
+        theirs = a_move(ipywidgets.interact(draw, lr=(0.005, 0.3, 0.005)).widget.children[0])
+    explorer = regression.descent(lesson.linear_gradient, lesson.gradient_descent, x, y)
+    ours = a_move(Panel(explorer).inputs["lr"])
+    table = Table("explorer ms", "interact ms", "ratio", title="Lesson 02's descent")
+    table.add_row(*(f"{number:.1f}" for number in (ours, theirs, theirs / ours)))
+    return table
+
+
 def latencies(explorer, moves):
     """Move the first slider, or else the first menu or toggle, to and fro."""
     track, menu = explorer.locator(".noUi-base").first, explorer.locator("select").first
@@ -174,6 +218,7 @@ def main():
     console = Console()
     if options.only != "browser":
         console.print(redraw_table(lessons, options.moves))
+        console.print(interact_table(4 * options.moves))
     if options.only != "redraw":
         if find_chromium() is None:
             raise SystemExit("The timings in JupyterLab need Chromium, and there is none on PATH.")
