@@ -8,12 +8,13 @@ from nncourse.checking.kinds import Cause, Code, Derive, Edge, Explain, Lesson, 
 from nncourse.exercises.parts import softmax_variants as variants
 from nncourse.exercises.parts.inputs import SIZES
 from nncourse.nn.losses import (
-    HEADS,
     binary_cross_entropy,
     cross_entropy,
     one_hot,
     softmax,
+    softmax_gradient,
     softmax_jacobian,
+    softmax_squared_delta,
 )
 
 Array = np.ndarray
@@ -22,12 +23,8 @@ Array = np.ndarray
 # The truth
 
 
-def softmax_gradient(X: Array, Y: Array, W: Array, b: Array) -> tuple[Array, Array]:
-    return variants.layer_gradient(X, softmax(X @ W + b) - Y)
-
-
 def softmax_squared_gradient(X: Array, Y: Array, W: Array, b: Array) -> tuple[Array, Array]:
-    return variants.layer_gradient(X, HEADS["softmax"]["squared"].delta(X @ W + b, Y))
+    return variants.layer_gradient(X, softmax_squared_delta(softmax(X @ W + b), Y))
 
 
 # Inputs

@@ -86,9 +86,8 @@ def _softmax_delta(Z: np.ndarray, Y: np.ndarray) -> np.ndarray:
     return P
 
 
-def _softmax_squared_delta(Z: np.ndarray, Y: np.ndarray) -> np.ndarray:
+def softmax_squared_delta(P: np.ndarray, Y: np.ndarray) -> np.ndarray:
     """Each row of P - Y times that row's Jacobian, without forming the Jacobian."""
-    P = softmax(Z)
     return P * (P - Y - np.sum(P * (P - Y), axis=1, keepdims=True))
 
 
@@ -105,7 +104,9 @@ def _squared_head(name: str) -> Head:
 HEADS = {
     "softmax": {
         "cross_entropy": Head(softmax, _softmax_cross_entropy, _softmax_delta),
-        "squared": Head(softmax, _squared_after(softmax), _softmax_squared_delta),
+        "squared": Head(
+            softmax, _squared_after(softmax), lambda Z, Y: softmax_squared_delta(softmax(Z), Y)
+        ),
     },
     "sigmoid": {
         "cross_entropy": Head(sigmoid, _sigmoid_cross_entropy, lambda Z, Y: sigmoid(Z) - Y),

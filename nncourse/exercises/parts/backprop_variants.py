@@ -9,16 +9,13 @@ import numpy as np
 from nncourse.checking.kinds import Mistake
 from nncourse.exercises.parts.networks import Backprop, shared_mistakes
 from nncourse.nn import sigmoid, sigmoid_slope, softmax
+from nncourse.nn.losses import softmax_squared_delta
 
 Array = np.ndarray
 
 
-def _through_softmax(P: Array, G: Array) -> Array:
-    return P * (G - np.sum(P * G, axis=1, keepdims=True))
-
-
 CROSS_ENTROPY = Backprop()
-SQUARED = Backprop(delta=lambda P, Y: _through_softmax(P, P - Y))
+SQUARED = Backprop(delta=softmax_squared_delta)
 REGRESSION = Backprop(output=lambda Z: Z)
 
 

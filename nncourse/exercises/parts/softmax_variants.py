@@ -8,7 +8,7 @@ import numpy as np
 
 from nncourse.checking.kinds import Mistake
 from nncourse.nn.activations import sigmoid
-from nncourse.nn.losses import softmax, softmax_jacobian
+from nncourse.nn.losses import softmax, softmax_jacobian, softmax_squared_delta
 
 Array = np.ndarray
 Signal = Callable[[Array, Array], Array]  # (P, Y) to the error signals D
@@ -145,10 +145,6 @@ def _mistakes_around(signal: Signal) -> tuple[Mistake, ...]:
     )
 
 
-def _through_jacobian(P: Array, Y: Array) -> Array:
-    return P * (P - Y - np.sum(P * (P - Y), axis=1, keepdims=True))
-
-
 def _jacobian(kind: str, message: str, of_probabilities: Callable[[Array], Array]) -> Mistake:
     return Mistake(kind, message, lambda z: of_probabilities(softmax(z)))
 
@@ -216,7 +212,7 @@ GRADIENT_MISTAKES = (
         "other-loss",
         "That is the gradient of the squared error: you send your error signal through "
         "the Jacobian. Your formula for δ has already done that.",
-        _through_jacobian,
+        softmax_squared_delta,
     ),
     _wrong_signal("diagonal-jacobian", DIAGONAL, lambda P, Y: -Y * (1 - P)),
     _wrong_signal(
@@ -279,5 +275,5 @@ SQUARED_GRADIENT_MISTAKES = (
         "out of the sum, and where did it go?",
         lambda P, Y: P * (P - Y) - np.sum(P * (P - Y), **_ROWS),
     ),
-    *_mistakes_around(_through_jacobian),
+    *_mistakes_around(softmax_squared_delta),
 )
