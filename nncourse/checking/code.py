@@ -42,9 +42,10 @@ class Code(Exercise):
     def examine(self, attempt: Attempt, seed: int) -> Verdict:
         cases = _cases(self, seed)
         trials = [case.run(attempt.call) for case in cases if not case.edge]
-        if self._accepts(trials) and not _mutation(trials):
-            trials += [case.run(attempt.call) for case in cases if case.edge]
         changed = _mutation(trials)
+        if not changed and self._accepts(trials):
+            edges = [case.run(attempt.call) for case in cases if case.edge]
+            trials, changed = trials + edges, _mutation(edges)
         if not self._accepts(trials):
             verdict = self._diagnose(trials, attempt.call)
             if verdict.mistake or not changed:
@@ -168,11 +169,6 @@ def _counter_example(trial: Trial, explained: bool) -> str:
     name = label.removeprefix("the ")
     values = {f"your {name}": got, f"right {name}": want}
     if trial.case.edge and trial.case.edge.between:
-        values = dict(
-            zip(
-                (f"your {name}", "at least", "at most"),
-                (got, *trial.case.edge.between),
-                strict=True,
-            )
-        )
+        low, high = trial.case.edge.between
+        values = {f"your {name}": got, "at least": low, "at most": high}
     return f"{lead}Here is an input on which it goes wrong.\n{block(trial.case.arguments | values)}"

@@ -7,7 +7,7 @@ import numpy as np
 
 from nncourse.checking.calling import Outcome
 from nncourse.checking.verdict import Fault
-from nncourse.checking.wording import listed, shape_of, type_of
+from nncourse.checking.wording import crash_report, listed, shape_of, type_of
 
 # Wide enough for an answer that computes in float32.
 TOLERANCE = 1e-4
@@ -71,9 +71,16 @@ def subject(label: str) -> str:
     return label.capitalize() if " " in label else f"`{label}`"
 
 
-def no_return(outcome: Outcome) -> Fault:
-    advice = "Printing a value does not return it." if outcome.printed else "Is a `return` missing?"
-    return Fault("no-return", f"Your function returns `None`. {advice}")
+def returned(outcome: Outcome) -> Any:
+    """The result of a call. Raise a `Fault` if it crashed, or returned nothing."""
+    if outcome.crash:
+        raise Fault(None, crash_report(outcome.crash), "error")
+    if outcome.value is None:
+        advice = (
+            "Printing a value does not return it." if outcome.printed else "Is a `return` missing?"
+        )
+        raise Fault("no-return", f"Your function returns `None`. {advice}")
+    return outcome.value
 
 
 def mutation(before: Mapping[str, Any], outcome: Outcome) -> Fault | None:

@@ -1,7 +1,8 @@
 """A formula, typed as text, that has to equal the true one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -43,6 +44,12 @@ class Derive(Exercise):
         sample = self.sample or (lambda rng: {name: signed(rng) for name in self.symbols})
         return [sample(rng) for _ in range(POINTS if self.symbols else 1)]
 
+    @cached_property
+    def _cases(self) -> list[Case]:
+        truth = Formula(self.truth, self.symbols)
+        points = ({name: point[name] for name in self.symbols} for point in self.points())
+        return [Case(at, truth.evaluate(at), ("your formula",), self.tolerance) for at in points]
+
     def examine(self, attempt: Attempt, seed: int) -> Verdict:
         formula = Formula(_text(attempt.read()), self.symbols)
         try:
@@ -52,12 +59,10 @@ class Derive(Exercise):
         return replace(verdict, typeset=typeset(formula.tree))
 
     def _compare(self, formula: Formula) -> Verdict:
-        truth = Formula(self.truth, self.symbols)
-        trials = []
-        for point in self.points():
-            values = {name: point[name] for name in self.symbols}
-            case = Case(values, truth.evaluate(values), ("your formula",), self.tolerance)
-            trials.append(case.run(lambda _, values=values: Outcome(formula.evaluate(values))))  # type: ignore[misc]
+        def call(arguments: Sequence[Any]) -> Outcome:
+            return Outcome(formula.evaluate(dict(zip(self.symbols, arguments, strict=True))))
+
+        trials = [case.run(call) for case in self._cases]
         # A right formula may be 0/0 at a point where two of these short numbers happen to cancel.
         defined = [trial for trial in trials if trial.finite]
         trials = defined if len(defined) >= 0.8 * len(trials) else trials

@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from nncourse.checking.comparing import mutation, no_return
+from nncourse.checking.comparing import mutation, returned
 from nncourse.checking.exercise import Attempt, Exercise
-from nncourse.checking.verdict import Fault, Verdict
-from nncourse.checking.wording import crash_report
+from nncourse.checking.verdict import Verdict
 
 # Calls the learner's function and gives its result as a plain value.
 Run = Callable[..., Any]
@@ -29,13 +28,10 @@ class Property(Exercise):
     def examine(self, attempt: Attempt, seed: int) -> Verdict:
         def run(*arguments: Any) -> Any:
             outcome = attempt.call(arguments)
-            if outcome.crash:
-                raise Fault(None, crash_report(outcome.crash), "error")
-            if outcome.value is None:
-                raise no_return(outcome)
+            value = returned(outcome)
             if fault := mutation(inspect.signature(self.truth).bind(*arguments).arguments, outcome):
                 raise fault
-            return outcome.value
+            return value
 
         return Verdict("correct", message=self.test(run, np.random.default_rng(seed)))
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from nncourse.checking.calling import Outcome, call_known
-from nncourse.checking.comparing import Parts, all_close, close, no_return, take_apart
+from nncourse.checking.comparing import Parts, all_close, close, returned, take_apart
 from nncourse.checking.verdict import Cause, Fault
-from nncourse.checking.wording import crash_report
 
 Call = Callable[[Sequence[Any]], Outcome]
 
@@ -40,12 +40,8 @@ class Case:
 
     def run(self, call: Call) -> "Trial":
         outcome = call(tuple(self.arguments.values()))
-        if outcome.crash:
-            return Trial(self, outcome, {}, Fault(None, crash_report(outcome.crash), "error"))
-        if outcome.value is None:
-            return Trial(self, outcome, {}, no_return(outcome))
         try:
-            return Trial(self, outcome, take_apart(outcome.value, self.right, self.names))
+            return Trial(self, outcome, take_apart(returned(outcome), self.right, self.names))
         except Fault as fault:
             return Trial(self, outcome, {}, fault)
 
@@ -72,7 +68,7 @@ class Trial:
             want = np.clip(np.nan_to_num(got), *self.case.edge.between)
         return close(got, want, self.case.tolerance)
 
-    @property
+    @cached_property
     def passed(self) -> bool:
         return all(map(self.is_right, self.case.want))
 
